@@ -1,0 +1,84 @@
+// Package effect is the vocabulary in which classify tells decide what a call would do.
+package effect
+
+// Kind says what an effect acts on.
+type Kind uint8
+
+// The kinds. The zero value is the one that only the person can allow.
+const (
+	Failure  Kind = iota // the call could not be analysed
+	Limit                // the call is too large or too deep to analyse
+	Read                 // Subject is a path
+	Write                // Subject is a path
+	Delete               // Subject is a path
+	Run                  // Subject is a simple command
+	Fetch                // Subject is a host
+	Env                  // Subject is a variable
+	Tool                 // Subject is a tool that is known by its name alone
+	Question             // the agent asks the person something
+	Danger               // Subject is a danger key
+)
+
+var kindNames = [...]string{"failure", "limit", "read", "write", "delete", "run", "fetch", "env", "tool", "question", "danger"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// OnPath reports whether the effect's subject is a file or a folder.
+func (k Kind) OnPath() bool { return k == Read || k == Write || k == Delete }
+
+// Class is the row of the mode table that an effect falls in.
+type Class uint8
+
+// The classes. Of two, the lower is the one to be more careful with.
+const (
+	Inline     Class = iota // code that the call itself brings
+	Unknown                 // a program, flag or tool that is not understood
+	Publish                 // changes something on another machine
+	System                  // changes this machine beyond the project's files: processes, containers, settings
+	Install                 // brings in somebody else's code
+	Network                 // reaches a host or a service, and is not known to change anything
+	Sensitive               // changes nothing, but may show credentials
+	Project                 // runs the project's code, changes local git, deletes named files
+	RemoteRead              // reads from the project's own remotes, or searches the web
+	Edit                    // writes files
+	ReadOnly                // changes nothing
+)
+
+var classNames = [...]string{
+	"inline", "unknown", "publish", "system", "install", "network", "sensitive", "project", "remote-read", "edit", "read",
+}
+
+func (c Class) String() string { return classNames[c] }
+
+// Changes reports whether the class is known to change something.
+func (c Class) Changes() bool {
+	return c == Publish || c == System || c == Install || c == Project || c == Edit
+}
+
+// Effect is one thing that a call would do.
+type Effect struct {
+	Kind  Kind
+	Class Class
+	// Subject is absolute and free of symlinks if it is a path, and in lower case if it is a host.
+	Subject string
+	// Unresolved says that the path, host or variable could not be worked out.
+	// Subject is then the text as the call has it.
+	Unresolved bool
+	// Link is the absolute path as spelled, when a symlink makes it differ from Subject.
+	Link string
+	// Folder says that Subject is a folder.
+	Folder bool
+	// Redirect says that the shell opens the path, and not the part's program.
+	Redirect bool
+	// Part is the simple command, or the tool call as a whole, that has the effect. It is never nil.
+	Part *Part
+	// Why is a clause that adds what Kind and Class do not tell: "its flag --pre is not known".
+	Why string
+	// Guard names the protected thing that the effect changes, which only the person may allow: "a git hook".
+	Guard string
+	// Cause is the path or variable effect that a danger arises from; nil if it is the part's own action.
+	Cause *Effect
+	// Below is set when the effect reaches into a folder. It visits the files and folders reached,
+	// until visit returns false, and reports false if its budget ran out first.
+	Below func(visit func(path string, folder bool) bool) (complete bool)
+}
