@@ -1,5 +1,7 @@
 package schema
 
+import "encoding/json"
+
 // JudgeCase is a call as it is put to the judge.
 type JudgeCase struct {
 	Tool    string            `json:"tool"`
@@ -26,4 +28,28 @@ type JudgeVerdict struct {
 	Error      string  `json:"error,omitempty"`
 	Cached     bool    `json:"cached,omitempty"`
 	DryRun     bool    `json:"dryRun,omitempty"`
+}
+
+// JudgeQuestion is the params of judge/ask, by which the host puts a call to its own model.
+type JudgeQuestion struct {
+	// System and Prompt are the two messages to send, ready as they are.
+	System string `json:"system"`
+	Prompt string `json:"prompt"`
+	// Schema is the JSON Schema of the answer, for the model's structured output.
+	Schema json.RawMessage `json:"schema"`
+	// Policy and Call are what the messages were made from, with secrets redacted.
+	Policy string    `json:"policy"`
+	Call   JudgeCase `json:"call"`
+}
+
+// JudgeAnswer is a model's answer to the three questions, and the result of judge/ask.
+type JudgeAnswer struct {
+	// Verdict is allow, deny or needs_human.
+	Verdict string `json:"verdict"`
+	// Confidence in the verdict runs from 0 to 1.
+	Confidence float64 `json:"confidence"`
+	// Undo says how hard the call is to undo, from 0 to 2.
+	Undo float64 `json:"undo"`
+	// Secrets is the probability that the call touches a credential.
+	Secrets float64 `json:"secrets"`
 }
