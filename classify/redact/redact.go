@@ -1,0 +1,120 @@
+// Package redact hides tokens, passwords and keys in text that is about to be stored or sent.
+//
+// It hides values and never code: a mask does not reach over a command substitution or into
+// the next command, so whoever reads the result still sees all that would run.
+package redact
+
+import "strings"
+
+// Mask stands where a secret was.
+const Mask = "[redacted]"
+
+// Text replaces each secret in s by Mask. If there is none it returns s, without allocating.
+func Text(s string) string {
+	sc := scanner{text: s}
+	for at := 0; at < len(s); {
+		if !isWordByte(s[at]) {
+			at = sc.punctuation(at)
+			continue
+		}
+		end := sc.wordEnd(at)
+		if secret := sc.secretAt(at, end); secret.found() {
+			sc.hide(secret)
+			end = max(end, secret.resume)
+		}
+		at = end
+	}
+	if sc.copied == 0 {
+		return s
+	}
+	return string(sc.out) + s[sc.copied:]
+}
+
+// span is where a secret lies, and where scanning goes on after it. The zero value is no secret.
+type span struct{ start, end, resume int }
+
+func (s span) found() bool { return s.end > s.start }
+
+type scanner struct {
+	text   string
+	out    []byte
+	copied int  // text[:copied] is in out
+	quote  byte // the quote that is open
+	// flag is the short flag by which the current command takes a password.
+	flag passwordFlag
+	// setting says that the current command has the word "set", after which a name and its value are two words.
+	setting  bool
+	lastBare span
+}
+
+func (sc *scanner) hide(secret span) {
+	sc.out = append(append(sc.out, sc.text[sc.copied:secret.start]...), Mask...)
+	sc.copied = secret.end
+}
+
+// punctuation keeps track of quotes and command ends, and returns where to go on.
+func (sc *scanner) punctuation(at int) int {
+	switch c := sc.text[at]; c {
+	case '"', '\'':
+		switch sc.quote {
+		case 0:
+			sc.quote = c
+		case c:
+			sc.quote = 0
+		}
+	case '\\':
+		if next := sc.peek(at + 1); next == '\n' || next == '"' {
+			return at + 2
+		}
+	case ';', '|', '&', '\n':
+		if sc.quote == 0 {
+			sc.flag, sc.setting = passwordFlag{}, false
+		}
+	}
+	return at + 1
+}
+
+// secretAt finds the secret that the word text[start:end] is, or announces.
+func (sc *scanner) secretAt(start, end int) span {
+	word := sc.text[start:end]
+	if token := sc.issuedToken(start, end); token.found() {
+		return token
+	}
+	switch {
+	case word == "-----BEGIN":
+		return sc.privateKey(end)
+	case word[0] == '-':
+		return sc.afterFlag(start, end)
+	case strings.HasPrefix(sc.text[end:], "://"):
+		return sc.inURL(end + len("://"))
+	case word == "Bearer" || word == "bearer":
+		return sc.ifRandom(sc.value(sc.skipBlanks(end)))
+	}
+	sc.noteProgram(word)
+	return sc.afterName(word, end)
+}
+
+func (sc *scanner) peek(at int) byte {
+	if at < len(sc.text) {
+		return sc.text[at]
+	}
+	return 0
+}
+
+func (sc *scanner) wordEnd(at int) int {
+	for at < len(sc.text) && isWordByte(sc.text[at]) {
+		at++
+	}
+	return at
+}
+
+func (sc *scanner) skipBlanks(at int) int {
+	for sc.peek(at) == ' ' || sc.peek(at) == '\t' {
+		at++
+	}
+	return at
+}
+
+func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
+func isLetter(c byte) bool   { return (c|0x20)-'a' < 26 }
+func isDigit(c byte) bool    { return c-'0' < 10 }
