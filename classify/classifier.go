@@ -1,0 +1,51 @@
+// Package classify works out what a tool call would do. It knows no policy.
+package classify
+
+import (
+	"encoding/json"
+
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/pattern"
+	"permit-rpc/schema"
+)
+
+// Site describes where calls would run. Its paths are absolute and resolved.
+type Site struct {
+	Root, Home string
+	// Roots are the workspace.
+	Roots   []string
+	Environ []string
+	// Own are permit-rpc's own files and folders, its binary and the --config file.
+	Own      []string
+	Secrets  schema.Secrets
+	Programs map[string]json.RawMessage
+}
+
+// Classifier turns calls into effects. It is safe for concurrent use.
+type Classifier struct {
+	place *place.Place
+}
+
+// New makes a classifier for one state of the config.
+func New(site Site) *Classifier {
+	return &Classifier{place: &place.Place{
+		Root: site.Root, Home: site.Home, Roots: site.Roots, Own: site.Own, Environ: site.Environ,
+		Secrets: site.patterns(site.Secrets.Add), NotSecrets: site.patterns(site.Secrets.Except),
+	}}
+}
+
+func (s Site) patterns(texts []string) (patterns []pattern.Path) {
+	for _, text := range texts {
+		if compiled, err := pattern.NewPath(text, s.Root, s.Home); err == nil { // the config reports a bad one
+			patterns = append(patterns, compiled.WithBase(Resolve(s.Root, compiled.Base())), compiled)
+		}
+	}
+	return patterns
+}
+
+// Resolve follows a path from the folder dir as the kernel would, through symlinks and "..".
+// Its tail need not exist.
+func Resolve(dir, path string) string {
+	view := new(place.Place).View()
+	return view.Resolve(view.Resolve("", dir), path)
+}

@@ -1,0 +1,112 @@
+package place
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+)
+
+// guarded lists what decides which code runs unasked later on. Each entry covers all below it, wherever it lies.
+var guarded = [...]struct {
+	what  string
+	paths []string
+}{
+	{"a permit-rpc policy", []string{"/.permit.json"}},
+	{"a git hook", []string{"/.husky", "/.githooks"}},
+	{"git's config", []string{"/.gitconfig", "/.config/git/config", "/etc/gitconfig"}},
+	{"an agent's settings", []string{
+		"/.claude/settings.json", "/.claude/settings.local.json", "/.claude/hooks", "/.claude.json", "/.mcp.json",
+		"/.codex/config.toml", "/.codex/hooks.json", "/.codex/rules",
+		"/.gemini/settings.json", "/.gemini/policies", "/.gemini/extensions", "/.gemini/trustedfolders.json",
+		"/.cursor/hooks.json", "/.cursor/hooks", "/.cursor/mcp.json", "/.cursor/cli.json", "/.cursor/cli-config.json",
+		"/.copilot/hooks", "/.copilot/config.json", "/.copilot/settings.json", "/.copilot/mcp-config.json", "/.github/hooks",
+		"/.pi/settings.json", "/.pi/extensions", "/.pi/agent/settings.json", "/.pi/agent/extensions",
+		"/opencode.json", "/opencode.jsonc", "/.opencode/plugin", "/.opencode/plugins", "/.config/opencode",
+		"/.zcode/auto-permissions.json", "/.agent-permit.json", "/.vscode/settings.json", "/.vscode/mcp.json",
+	}},
+}
+
+// Guard names the protected thing that writing a path would change, if any.
+func (p *Place) Guard(file string) string { return p.guard(file, false) }
+
+// With whole, the path is replaced or removed along with all below it.
+func (p *Place) guard(file string, whole bool) string {
+	file = folded(file)
+	for _, own := range p.Own {
+		if own = folded(own); Within(own, file) || whole && Within(file, own) {
+			return "permit-rpc's own files"
+		}
+	}
+	if what := guardInGit(file); what != "" {
+		return what
+	}
+	for _, group := range guarded {
+		for _, entry := range group.paths {
+			if passes(file, entry) || whole && holds(file, entry) {
+				return group.what
+			}
+		}
+	}
+	return ""
+}
+
+// holds reports whether the folder is one of those that a guarded entry names on its way.
+func holds(folder, entry string) bool {
+	for entry = path.Dir(entry); entry != "/"; entry = path.Dir(entry) {
+		if strings.HasSuffix(folder, entry) && strings.HasPrefix(entry, "/.") {
+			return true
+		}
+	}
+	return false
+}
+
+func guardInGit(file string) string {
+	if strings.HasSuffix(file, "/.git") {
+		return "a .git folder"
+	}
+	_, inner, found := strings.Cut(file, "/.git/")
+	switch name := path.Base(inner); {
+	case !found || strings.HasSuffix(name, ".lock"):
+		return ""
+	case passes("/"+inner, "/hooks"):
+		return "a git hook"
+	case strings.HasSuffix(name, "_editmsg") || name == "merge_msg" || inner == "info/exclude":
+		return ""
+	}
+	return "git's config or its own records"
+}
+
+var (
+	systemFolders = [...]string{
+		"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/sys", "/proc", "/var/lib", "/var/spool",
+		"/system", "/library", "/private/etc",
+	}
+	diskDevices  = [...]string{"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "loop"}
+	startupPaths = [...]string{
+		".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
+		".zprofile", ".zlogin", ".cshrc", ".tcshrc", ".kshrc", ".xprofile", ".xinitrc", ".pam_environment",
+		".config/fish", ".config/autostart", ".config/systemd", ".config/environment.d", "library/launchagents",
+	}
+)
+
+// writeDanger gives the key of the danger in changing a path, if any.
+func (p *Place) writeDanger(file string) string {
+	lower := folded(file)
+	if device, found := strings.CutPrefix(lower, "/dev/"); found &&
+		slices.ContainsFunc(diskDevices[:], func(prefix string) bool { return strings.HasPrefix(device, prefix) }) {
+		return effect.DiskWipe
+	}
+	if Within(p.Home, file) {
+		own := strings.TrimPrefix(folded(file[len(p.Home):]), "/")
+		if slices.ContainsFunc(startupPaths[:], func(startup string) bool { return Within(startup, own) }) {
+			return effect.WriteStartup
+		}
+		return ""
+	}
+	if !p.Inside(file) && slices.ContainsFunc(systemFolders[:], func(system string) bool { return Within(system, lower) }) {
+		return effect.WriteSystem
+	}
+	return ""
+}

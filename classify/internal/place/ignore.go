@@ -1,0 +1,72 @@
+package place
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// ignoreRule is one line of a .gitignore.
+type ignoreRule struct {
+	pattern                        string
+	anchored, foldersOnly, negated bool
+}
+
+// ignored reports whether the project's .gitignore files cover a path.
+func (v *View) ignored(path string, isFolder bool) bool {
+	rule := v.ruleFor(path, isFolder)
+	return rule != nil && !rule.negated
+}
+
+// unignored reports whether a .gitignore takes the path back, which makes ripgrep search it though it is hidden.
+func (v *View) unignored(path string, isFolder bool) bool {
+	rule := v.ruleFor(path, isFolder)
+	return rule != nil && rule.negated
+}
+
+// ruleFor finds the rule that decides: the last one in the nearest file.
+func (v *View) ruleFor(path string, isFolder bool) *ignoreRule {
+	if !Within(v.Root, path) || !v.Exists(child(v.Root, ".git")) {
+		return nil
+	}
+	for dir := path; dir != v.Root; {
+		dir = filepath.Dir(dir)
+		relative := strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/")
+		for _, rule := range slices.Backward(v.ignoreRules(dir)) {
+			subject := relative
+			if !rule.anchored {
+				subject = filepath.Base(path)
+			}
+			if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(rule.pattern, subject) {
+				return &rule
+			}
+		}
+	}
+	return nil
+}
+
+func (v *View) ignoreRules(dir string) []ignoreRule {
+	if rules, seen := v.ignores[dir]; seen {
+		return rules
+	}
+	var rules []ignoreRule
+	text, _ := ReadSmall(child(dir, ".gitignore")) // with none, nothing is ignored
+	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+		if line = strings.TrimRight(line, " \r\n"); line == "" || line[0] == '#' {
+			continue
+		}
+		var rule ignoreRule
+		line, rule.negated = strings.CutPrefix(line, "!")
+		line, rule.foldersOnly = strings.CutSuffix(line, "/")
+		rule.anchored = strings.Contains(line, "/")
+		rule.pattern = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`) // git has no alternatives
+		rules = append(rules, rule)
+	}
+	if v.ignores == nil {
+		v.ignores = map[string][]ignoreRule{}
+	}
+	v.ignores[dir] = rules
+	return rules
+}

@@ -1,0 +1,57 @@
+// Package place knows the machine a call would run on: where its paths lead, and which of them are special.
+package place
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/pattern"
+)
+
+// Place is what stays the same from call to call. All of its paths are absolute and resolved.
+type Place struct {
+	Root, Home string
+	Roots      []string
+	// Own are permit-rpc's own files and folders.
+	Own     []string
+	Environ []string
+	// Secrets are credentials beyond the built-in ones, and NotSecrets are exempt from both.
+	Secrets, NotSecrets []pattern.Path
+}
+
+// Getenv looks a variable up in the sidecar's environment.
+func (p *Place) Getenv(name string) (string, bool) {
+	for _, entry := range slices.Backward(p.Environ) {
+		if len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name {
+			return entry[len(name)+1:], true
+		}
+	}
+	return "", false
+}
+
+// Inside reports whether a path is in the workspace.
+func (p *Place) Inside(path string) bool {
+	return slices.ContainsFunc(p.Roots, func(root string) bool { return Within(root, path) })
+}
+
+// TempDir is where mktemp makes its files.
+func (p *Place) TempDir() string {
+	if dir, _ := p.Getenv("TMPDIR"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return "/tmp"
+}
+
+// Within reports whether path is the folder or lies below it.
+func Within(folder, path string) bool {
+	rest, found := strings.CutPrefix(path, folder)
+	if !found || folder == "" {
+		return false
+	}
+	return rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])
+}
+
+// folded is a path as the tables of special names spell it. Case is ignored, as macOS and Windows ignore it.
+func folded(path string) string { return strings.ToLower(filepath.ToSlash(path)) }

@@ -1,0 +1,56 @@
+package place
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+)
+
+const secretDepth = 2
+
+// scan finds what a recursive read reaches that its start does not show: secrets, and the far ends of links.
+func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
+	filter := a.Filter
+	if !filter.FollowLinks {
+		if a.NamesOnly {
+			return nil
+		}
+		// A search that asks for secrets by name is followed all the way down.
+		if !slices.ContainsFunc(filter.Include, namesSecret) && (filter.Depth == 0 || filter.Depth > secretDepth) {
+			filter.Depth = secretDepth
+		}
+	}
+	const most = 8 // a grant for each would not help anyone past this
+	complete := v.walk(start.Subject, filter, func(item found) bool {
+		reached := &effect.Effect{Kind: effect.Read, Class: effect.ReadOnly, Subject: item.path, Folder: item.kind == folder, Part: a.Part}
+		if item.kind == symlink {
+			var sure bool
+			reached.Subject, sure = v.Trace(filepath.Dir(item.path), filepath.Base(item.path), a.Unsettled)
+			reached.Link, reached.Unresolved, reached.Folder = item.path, !sure, v.IsFolder(reached.Subject)
+		}
+		switch {
+		case !a.NamesOnly && (v.IsSecret(reached.Subject, reached.Folder) || v.IsSecret(item.path, reached.Folder)):
+			reached.Class, reached.Why = effect.Sensitive, "the recursive read reaches this secret; name narrower folders, or filter it out"
+		case item.kind == symlink && (reached.Unresolved || !v.Inside(reached.Subject)):
+			reached.Why = "the recursive read follows a link to it"
+		default:
+			return true
+		}
+		effects = append(effects, reached)
+		return len(effects) < most
+	})
+	if !complete || len(effects) == most {
+		effects = append(effects, &effect.Effect{
+			Kind: effect.Read, Class: effect.ReadOnly, Subject: child(start.Subject, "**"), Unresolved: true, Part: a.Part,
+			Why: "the folder is too large to check for secrets; name narrower folders",
+		})
+	}
+	return effects
+}
+
+func namesSecret(pattern string) bool {
+	name := pattern[strings.LastIndexByte(pattern, '/')+1:]
+	return IsSecretName(strings.ReplaceAll(name, "*", "")) || IsSecretName(strings.ReplaceAll(name, "*", "x"))
+}

@@ -1,0 +1,95 @@
+package place
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/pattern"
+)
+
+// IsSecret reports whether a path is a credential, or lies in a folder of them.
+func (p *Place) IsSecret(file string, isFolder bool) bool {
+	matches := func(pattern pattern.Path) bool { return pattern.Match(file) }
+	if slices.ContainsFunc(p.NotSecrets, matches) {
+		return false
+	}
+	// A project that lives in a folder of credentials is not itself one.
+	own := file
+	if p.Root != p.Home && Within(p.Root, file) {
+		own = file[len(p.Root):]
+	}
+	own = folded(own)
+	return inSecretFolder(own) || !isFolder && IsSecretName(path.Base(own)) || slices.ContainsFunc(p.Secrets, matches)
+}
+
+// IsSecretName reports whether a file of this name is a credential wherever it lies.
+func IsSecretName(name string) bool {
+	name = strings.ToLower(name)
+	switch extension := path.Ext(name); extension {
+	case ".example", ".sample", ".template", ".pub":
+		return false
+	case ".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx":
+		return true
+	}
+	switch name {
+	case ".env", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".my.cnf", ".vault-token",
+		".dockercfg", ".s3cfg", ".boto", "application_default_credentials.json", "credentials.tfrc.json":
+		return true
+	}
+	if rest, isKey := strings.CutPrefix(name, "id_"); isKey && !strings.Contains(rest, ".") {
+		kind, _, _ := strings.Cut(strings.ReplaceAll(rest, "-", "_"), "_")
+		return kind == "rsa" || kind == "dsa" || kind == "ecdsa" || kind == "ed25519"
+	}
+	return strings.HasPrefix(name, ".env.")
+}
+
+var secretPlaces = [...]string{
+	"/.ssh", "/.aws", "/.gnupg", "/.kube", "/.azure", "/.oci", "/.password-store", "/.config/gcloud", "/.config/doctl",
+	"/.docker/config.json", "/.config/containers/auth.json", "/.config/gh/hosts.yml", "/.config/glab-cli/config.yml",
+	"/.config/git/credentials", "/.config/rclone/rclone.conf", "/.cargo/credentials", "/.cargo/credentials.toml",
+	"/.gem/credentials", "/.fly/config.yml", "/.claude/.credentials.json", "/.codex/auth.json", "/.pi/agent/auth.json",
+	"/.gemini/oauth_creds.json", "/.local/share/opencode/auth.json",
+}
+
+func inSecretFolder(file string) bool {
+	if strings.HasPrefix(file, "/proc/") && strings.HasSuffix(file, "/environ") {
+		return true
+	}
+	if file == "/etc/shadow" || file == "/etc/gshadow" || passes(file, "/library/keychains") {
+		return true
+	}
+	return strings.Contains(file, "/.") && slices.ContainsFunc(secretPlaces[:], func(p string) bool { return passes(file, p) })
+}
+
+// passes reports whether a path has these whole names in it. They start with a slash.
+func passes(file, segments string) bool {
+	for {
+		_, rest, found := strings.Cut(file, segments)
+		if !found || rest == "" || rest[0] == '/' {
+			return found
+		}
+		file = rest
+	}
+}
+
+// IsSecretVariable reports whether a variable is named like a credential.
+func IsSecretVariable(name string) bool {
+	name = strings.ToUpper(name)
+	for _, mark := range [...]string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "API_KEY", "PRIVATE_KEY"} {
+		if strings.Contains(name, mark) {
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PAT") || strings.HasSuffix(name, "_PASS")
+}
+
+// Variable gives the effect of reading a variable, followed by its danger if it is a secret.
+func (p *Place) Variable(name string, part *effect.Part) []*effect.Effect {
+	e := &effect.Effect{Kind: effect.Env, Class: effect.ReadOnly, Subject: name, Part: part}
+	if IsSecretVariable(name) {
+		return []*effect.Effect{e, Danger(effect.Secret, e)}
+	}
+	return []*effect.Effect{e}
+}

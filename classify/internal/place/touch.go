@@ -1,0 +1,163 @@
+package place
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"permit-rpc/classify/effect"
+)
+
+// Access is one use of a path.
+type Access struct {
+	Kind effect.Kind
+	// Dir is the resolved folder that a relative Path starts from.
+	Dir, Path string
+	// NamesOnly says that no content is read.
+	NamesOnly bool
+	// Recursive says that all below a folder is used as well, as far as Filter lets through.
+	Recursive bool
+	Filter    Filter
+	// Moved says that a deleted path lives on under another name.
+	Moved bool
+	// Unsettled reports the places that the call itself has linked or moved something to.
+	Unsettled func(path string) bool
+	Part      *effect.Part
+}
+
+// Touch gives the effect of an access, followed by its dangers and by what else it reaches.
+func (v *View) Touch(a Access) []*effect.Effect {
+	e := &effect.Effect{Kind: a.Kind, Class: ClassOf(a.Kind), Part: a.Part}
+	spelled := filepath.Clean(a.Path)
+	if !filepath.IsAbs(spelled) {
+		spelled = filepath.Join(a.Dir, spelled)
+	}
+	var sure bool
+	if e.Subject, sure = v.subject(a); !sure {
+		e.Unresolved, e.Why = true, "it leads through a link or a move that cannot be followed"
+	}
+	if spelled != e.Subject {
+		e.Link = spelled
+	}
+	e.Folder = v.IsFolder(e.Subject)
+	effects := []*effect.Effect{e}
+	for _, key := range v.dangers(a, e, spelled) {
+		effects = append(effects, Danger(key, e))
+	}
+	if a.Kind != effect.Read {
+		e.Guard = v.guard(e.Subject, a.Recursive)
+		if e.Guard == "" && e.Link != "" {
+			e.Guard = v.guard(e.Link, a.Recursive)
+		}
+	}
+	if a.Recursive && e.Folder {
+		e.Below = v.below(e.Subject, a.Filter)
+		if a.Kind == effect.Read && len(effects) == 1 {
+			effects = append(effects, v.scan(a, e)...)
+		}
+	}
+	return effects
+}
+
+// ClassOf is the class of a plain use of a path.
+func ClassOf(kind effect.Kind) effect.Class {
+	switch kind {
+	case effect.Read:
+		return effect.ReadOnly
+	case effect.Write:
+		return effect.Edit
+	default:
+		return effect.Project
+	}
+}
+
+// Danger makes the danger that arises from another effect.
+func Danger(key string, cause *effect.Effect) *effect.Effect {
+	return &effect.Effect{Kind: effect.Danger, Class: effect.Unknown, Subject: key, Part: cause.Part, Cause: cause}
+}
+
+func (v *View) subject(a Access) (string, bool) {
+	// Deleting a symlink removes the link itself, unless a slash follows it.
+	if dir, name := filepath.Split(a.Path); a.Kind == effect.Delete && name != "" && name != "." && name != ".." {
+		parent, sure := v.Trace(a.Dir, dir, a.Unsettled)
+		return child(parent, name), sure
+	}
+	return v.Trace(a.Dir, a.Path, a.Unsettled)
+}
+
+func (v *View) dangers(a Access, e *effect.Effect, spelled string) (keys []string) {
+	if !a.NamesOnly && (v.IsSecret(e.Subject, e.Folder) || e.Link != "" && v.IsSecret(spelled, e.Folder)) {
+		keys = append(keys, effect.Secret)
+	}
+	if a.Kind == effect.Read {
+		return keys
+	}
+	if key := v.writeDanger(e.Subject); key != "" {
+		keys = append(keys, key)
+	} else if key := v.writeDanger(spelled); key != "" {
+		keys = append(keys, key)
+	}
+	if a.Kind == effect.Delete && a.Recursive {
+		switch kind := v.typeOf(e.Subject); {
+		case Within(e.Subject, v.Home) || Within(e.Subject, v.Root):
+			keys = append(keys, effect.DeleteEverything)
+		case a.Moved:
+		case e.Unresolved || kind != file && kind != symlink && !v.Disposable(e.Subject):
+			keys = append(keys, effect.RecursiveDelete)
+		}
+	}
+	return keys
+}
+
+// Disposable reports whether a folder holds nothing of value: it is temporary, or an ignored build folder.
+func (v *View) Disposable(path string) bool {
+	if v.Inside(path) {
+		return v.isIgnoredBuildFolder(path)
+	}
+	if Within(v.Home, path) {
+		return false
+	}
+	for _, root := range v.Roots {
+		if Within(path, root) {
+			return false
+		}
+	}
+	for _, temp := range []string{"/tmp", v.TempDir()} {
+		if temp = v.Resolve(v.Root, temp); path != temp && Within(temp, path) && filepath.Dir(temp) != temp {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *View) isIgnoredBuildFolder(path string) bool {
+	for ; v.Inside(filepath.Dir(path)) && filepath.Dir(path) != path; path = filepath.Dir(path) {
+		name := strings.ToLower(filepath.Base(path))
+		if (buildFolders.has(name) || strings.HasSuffix(name, ".egg-info")) && v.ignored(path, true) {
+			return true
+		}
+	}
+	return false
+}
+
+const buildFolders names = " node_modules dist build out output target bin obj lib tmp temp vendor coverage htmlcov _build _site" +
+	" __pycache__ venv .venv .tox .nox .cache .pytest_cache .mypy_cache .ruff_cache .next .nuxt .output .turbo .vite" +
+	" .svelte-kit .parcel-cache .angular .gradle .build .dart_tool .nyc_output .zig-cache zig-out deriveddata pods" +
+	" storybook-static test-results playwright-report cmake-build-debug cmake-build-release "
+
+// names is a set of words, each with a space on either side. Unlike a map, it costs nothing at start-up.
+type names string
+
+func (n names) has(name string) bool {
+	for rest := string(n); name != "" && !strings.ContainsAny(name, " "+string(os.PathSeparator)); {
+		at := strings.Index(rest, name)
+		if at < 0 {
+			return false
+		}
+		if at > 0 && rest[at-1] == ' ' && rest[at+len(name)] == ' ' {
+			return true
+		}
+		rest = rest[at+len(name):]
+	}
+	return false
+}

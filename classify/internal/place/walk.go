@@ -1,0 +1,109 @@
+package place
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Filter says what a recursive read leaves out.
+type Filter struct {
+	// Include limits the files to those that match. It outranks all else, as it does in grep and ripgrep.
+	Include []string
+	// Exclude matches files and folders, ExcludeFiles files alone. A trailing slash limits a pattern to folders.
+	Exclude, ExcludeFiles                []string
+	SkipHidden, SkipIgnored, FollowLinks bool
+	// Depth is how many levels are entered, or 0 for all.
+	Depth int
+}
+
+type found struct {
+	path string
+	kind fileType
+}
+
+// walk visits what the filter lets through, level by level. It reports false if the budget ran out.
+func (v *View) walk(start string, filter Filter, visit func(found) bool) bool {
+	entered := map[string]bool{start: true}
+	for depth, level := 1, []string{start}; len(level) > 0; depth++ {
+		var next []string
+		for _, dir := range level {
+			entries, complete := v.List(dir)
+			if !complete {
+				return false
+			}
+			for _, entry := range entries {
+				item := found{child(dir, entry.Name()), typeOfMode(entry.Type())}
+				if item.kind == symlink && !filter.FollowLinks || v.skips(filter, start, item) {
+					continue
+				}
+				if !visit(item) {
+					return true
+				}
+				inner := item.path
+				if item.kind == symlink {
+					inner = v.Resolve(dir, entry.Name())
+				}
+				enters := item.kind == folder || item.kind == symlink && v.Inside(inner) && v.IsFolder(inner)
+				if enters && depth != filter.Depth && entry.Name() != ".git" && !entered[inner] {
+					entered[inner], next = true, append(next, inner)
+				}
+			}
+		}
+		level = next
+	}
+	return true
+}
+
+func (v *View) below(start string, filter Filter) func(visit func(string, bool) bool) bool {
+	return func(visit func(string, bool) bool) bool {
+		// A view of its own, since the caller may walk long after the call was classified.
+		return v.Place.View().walk(start, filter, func(item found) bool { return visit(item.path, item.kind == folder) })
+	}
+}
+
+func (v *View) skips(filter Filter, start string, item found) bool {
+	name := filepath.Base(item.path)
+	if slices.ContainsFunc(filter.Include, func(pattern string) bool { return mayInclude(pattern, name) }) {
+		return false
+	}
+	isFolder := item.kind == folder
+	if item.kind == symlink {
+		isFolder = v.IsFolder(v.Resolve(filepath.Dir(item.path), name))
+	}
+	if !isFolder && (len(filter.Include) > 0 || slices.ContainsFunc(filter.ExcludeFiles, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})) {
+		return true
+	}
+	for _, pattern := range filter.Exclude {
+		if excludes(pattern, filepath.ToSlash(strings.TrimPrefix(item.path, child(start, ""))), isFolder) {
+			return true
+		}
+	}
+	if filter.SkipHidden && name[0] == '.' {
+		return !v.unignored(item.path, isFolder)
+	}
+	return filter.SkipIgnored && v.ignored(item.path, isFolder)
+}
+
+// mayInclude errs towards yes: it looks at the pattern's last name alone, and ignores case.
+func mayInclude(pattern, name string) bool {
+	last := pattern[strings.LastIndexByte(pattern, '/')+1:]
+	matched, err := doublestar.Match(strings.ToLower(last), strings.ToLower(name))
+	return matched || err != nil || last == "" || strings.Count(last, "{") != strings.Count(last, "}")
+}
+
+// excludes errs towards no.
+func excludes(pattern, relative string, isFolder bool) bool {
+	pattern, foldersOnly := strings.CutSuffix(pattern, "/")
+	if relative = strings.TrimPrefix(relative, "/"); !strings.Contains(pattern, "/") {
+		relative = path.Base(relative)
+	}
+	matched, _ := doublestar.Match(pattern, relative)
+	return matched && (isFolder || !foldersOnly)
+}
