@@ -53,3 +53,39 @@ type JudgeAnswer struct {
 	// Secrets is the probability that the call touches a credential.
 	Secrets float64 `json:"secrets"`
 }
+
+// JudgeTestResult answers judge/test.
+type JudgeTestResult struct {
+	OK        bool         `json:"ok"`
+	Enabled   bool         `json:"enabled"`
+	Provider  string       `json:"provider"`
+	Model     string       `json:"model"`
+	LatencyMs int          `json:"latencyMs"`
+	Answer    *JudgeAnswer `json:"answer,omitempty"`
+	Error     string       `json:"error,omitempty"`
+}
+
+// JudgeLogParams is the params of judge/log.
+type JudgeLogParams struct {
+	Limit   int    `json:"limit,omitempty"`
+	Session string `json:"session,omitempty"`
+	// All takes in every project, and not just this one.
+	All bool `json:"all,omitempty"`
+}
+
+// JudgeLogResult answers judge/log.
+type JudgeLogResult struct {
+	// Entries are the latest of the Total judged calls, oldest first.
+	Entries []AuditEntry `json:"entries"`
+	Total   int          `json:"total"`
+	DryRuns JudgeDryRuns `json:"dryRuns"`
+}
+
+// JudgeDryRuns compares the judge with the person, over the dry runs that the person answered.
+type JudgeDryRuns struct {
+	Agreed int `json:"agreed"`
+	// WrongYes counts what the judge would have allowed and the person denied; WrongNo is the reverse.
+	WrongYes int `json:"wrongYes"`
+	WrongNo  int `json:"wrongNo"`
+	Unsure   int `json:"unsure"`
+}

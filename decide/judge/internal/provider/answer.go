@@ -1,0 +1,69 @@
+package provider
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"permit-rpc/schema"
+)
+
+var errEmpty = errors.New("the model's reply is empty")
+
+// unchecked is an answer as it arrives. A missing number must not pass for 0, the safest score.
+type unchecked struct {
+	Verdict    string   `json:"verdict"`
+	Confidence *float64 `json:"confidence"`
+	Undo       *float64 `json:"undo"`
+	Secrets    *float64 `json:"secrets"`
+}
+
+// parseAnswer reads a reply that is one JSON object, bare or in a code fence. It does not
+// search prose for one, since a model that discusses a call may quote an object planted in it.
+func parseAnswer(text string) (schema.JudgeAnswer, error) {
+	text = strings.TrimSpace(text)
+	if fenced, ok := strings.CutPrefix(text, "```"); ok {
+		text = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	if text == "" || text == "null" {
+		return schema.JudgeAnswer{}, errEmpty
+	}
+	var answer unchecked
+	if json.Unmarshal([]byte(text), &answer) != nil {
+		return schema.JudgeAnswer{}, errors.New("the model's reply is not the JSON object that was asked for")
+	}
+	return answer.check()
+}
+
+func (a unchecked) check() (schema.JudgeAnswer, error) {
+	if a.Verdict != Allow && a.Verdict != Deny && a.Verdict != NeedsHuman {
+		return schema.JudgeAnswer{}, errors.New("the model's verdict is not allow, deny or needs_human")
+	}
+	for _, number := range []struct {
+		name  string
+		value *float64
+		limit float64
+	}{{"confidence", a.Confidence, 1}, {"undo", a.Undo, 2}, {"secrets", a.Secrets, 1}} {
+		if number.value == nil {
+			return schema.JudgeAnswer{}, fmt.Errorf("the model's reply lacks %s", number.name)
+		}
+		if *number.value < 0 || *number.value > number.limit {
+			return schema.JudgeAnswer{}, fmt.Errorf("the model's %s is %g, out of the range 0 to %g", number.name, *number.value, number.limit)
+		}
+	}
+	return schema.JudgeAnswer{Verdict: a.Verdict, Confidence: *a.Confidence, Undo: *a.Undo, Secrets: *a.Secrets}, nil
+}
+
+// stopped explains a reply that did not come to its natural end.
+func stopped(reason string) error {
+	switch reason {
+	case "refusal", "content_filter":
+		return fmt.Errorf("%w (%s)", ErrRefused, reason)
+	case "model_context_window_exceeded":
+		return ErrTooLong
+	case "length", "max_tokens":
+		return fmt.Errorf("the model's reply was cut off (%s)", reason)
+	}
+	return fmt.Errorf("the model stopped without an answer (%s)", reason)
+}

@@ -1,0 +1,109 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"permit-rpc/schema"
+)
+
+// maker holds what the maker of a service documents about reaching it.
+type maker struct {
+	base, path  string
+	keyVariable string
+	// selfHosted says that people run servers of this kind themselves, with no key.
+	selfHosted bool
+	retries    retryPolicy
+}
+
+// service is one address with its key and model.
+type service struct {
+	url         *url.URL
+	model       string
+	key         string
+	keyVariable string
+	retries     retryPolicy
+	attempts    int
+}
+
+func locate(maker maker, config schema.JudgeConfig, options Options) (service, error) {
+	address, err := maker.address(config.BaseURL)
+	if err != nil {
+		return service{}, err
+	}
+	s := service{url: address, model: config.Model, retries: maker.retries, attempts: 1 + options.Retries}
+	variable, required := maker.keyFor(address, config.APIKeyEnv)
+	if variable != "" {
+		s.keyVariable, s.key = variable, strings.TrimSpace(options.Getenv(variable))
+	}
+	switch {
+	case required && variable == "":
+		return s, fmt.Errorf("no API key for %s: name its variable in judge.apiKeyEnv", address.Host)
+	case required && s.key == "" && !looksLikeVariable(variable):
+		return s, errors.New("no API key: judge.apiKeyEnv must name a variable that is set, and not hold the key itself")
+	case required && s.key == "":
+		return s, fmt.Errorf("no API key: %s is not set", variable)
+	case strings.ContainsFunc(s.key, unicode.IsControl):
+		return s, fmt.Errorf("the API key in %s holds a control character", variable)
+	}
+	return s, nil
+}
+
+// address joins the base and the path, and forgives a base that already has some of the path.
+func (m maker) address(baseURL *string) (*url.URL, error) {
+	base := m.base
+	if baseURL != nil {
+		base = *baseURL
+	}
+	address, err := url.Parse(base)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, errors.New("judge.baseUrl is not an http or https address")
+	}
+	path := strings.TrimSuffix(strings.TrimRight(address.Path, "/"), m.path)
+	if strings.HasPrefix(m.path, "/v1/") {
+		path = strings.TrimSuffix(path, "/v1")
+	}
+	address.Path = path + m.path
+	return address, nil
+}
+
+// keyFor names the variable that holds the key. A maker's usual key goes to that maker and
+// to this machine, but to nobody else unless the settings name it.
+func (m maker) keyFor(address *url.URL, named *string) (variable string, required bool) {
+	host := address.Hostname()
+	switch {
+	case named != nil && *named != "":
+		return *named, true
+	case strings.HasPrefix(m.base+"/", "https://"+host+"/"):
+		return m.keyVariable, true
+	case host == openRouterHost:
+		return "OPENROUTER_API_KEY", true
+	case isLoopback(host):
+		return m.keyVariable, !m.selfHosted
+	}
+	return "", !m.selfHosted
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
+}
+
+// looksLikeVariable tells a name from a key that was pasted in its place, which must not be shown.
+func looksLikeVariable(name string) bool {
+	return strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
+}
+
+// Key returns the API key that the settings lead to, so that it can be kept out of all text.
+func Key(p Provider) string {
+	if keyed, ok := p.(interface{ apiKey() string }); ok {
+		return keyed.apiKey()
+	}
+	return ""
+}
+
+func (s service) apiKey() string { return s.key }

@@ -1,0 +1,139 @@
+// Package judge has a model weigh the calls that the policy leaves open.
+package judge
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"permit-rpc/decide/judge/internal/provider"
+	"permit-rpc/schema"
+)
+
+// retries is what each maker's own SDK allows itself.
+const retries = 2
+
+// Options connects a Judge to its surroundings.
+type Options struct {
+	Getenv func(string) string
+	// AskClient sends judge/ask and returns its result. It is nil where no client is connected.
+	AskClient func(context.Context, schema.JudgeQuestion) (json.RawMessage, error)
+	// PauseFile, if set, carries the count of failures from one short-lived process to the next.
+	PauseFile string
+	// Now is time.Now unless set.
+	Now func() time.Time
+}
+
+// Judge is a decide.Judge. The settings come with each call, so it outlives a change of config.
+type Judge struct {
+	options Options
+	cache   cache
+	pause   pause
+}
+
+// New returns a Judge, and does no work until it is asked.
+func New(options Options) *Judge {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	return &Judge{options: options, pause: pause{file: options.PauseFile}}
+}
+
+// Weigh returns the model's verdict on a call, and the outcome that the settings give it.
+func (j *Judge) Weigh(ctx context.Context, config schema.JudgeConfig, call schema.JudgeCase) schema.JudgeVerdict {
+	start := j.options.Now()
+	verdict := j.weigh(ctx, config, call)
+	verdict.Model = cmp.Or(verdict.Model, modelOf(config))
+	verdict.LatencyMs = int(j.options.Now().Sub(start).Milliseconds())
+	verdict.DryRun = config.DryRun
+	return verdict
+}
+
+func (j *Judge) weigh(ctx context.Context, config schema.JudgeConfig, call schema.JudgeCase) schema.JudgeVerdict {
+	if err := checkSize(call); err != nil {
+		return unjudged(err.Error())
+	}
+	model, err := j.connect(config, retries)
+	if err != nil {
+		return failed(config, err.Error())
+	}
+	censor := censor{key: provider.Key(model)}
+	key := digestOf(serviceOf(config), config.Policy, call)
+	reply, cached := j.cache.get(key)
+	if !cached {
+		reply, err = j.askUnlessPaused(ctx, model, config, censor.call(call))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return unjudged("the call was cancelled")
+	case errors.Is(err, provider.ErrTooLong):
+		return unjudged(censor.message(err.Error()))
+	case err != nil:
+		return failed(config, censor.message(err.Error()))
+	}
+	j.cache.put(key, reply)
+
+	verdict := score(reply.JudgeAnswer, config)
+	verdict.Model, verdict.Cached = censor.message(reply.Model), cached
+	if verdict.Outcome == schema.Allow && censor.hidesCode(call.Input) {
+		verdict.Outcome, verdict.Reason = schema.Ask, "the judge did not see all of it: what was redacted as a secret may hold code"
+	}
+	return verdict
+}
+
+func (j *Judge) connect(config schema.JudgeConfig, retries int) (provider.Provider, error) {
+	return provider.New(config, provider.Options{Getenv: j.options.Getenv, Host: j.options.AskClient, Retries: retries})
+}
+
+func (j *Judge) askUnlessPaused(ctx context.Context, model provider.Provider, config schema.JudgeConfig, call schema.JudgeCase) (provider.Reply, error) {
+	service := serviceOf(config)
+	if err := j.pause.check(service, j.options.Now()); err != nil {
+		return provider.Reply{}, err
+	}
+	reply, err := ask(ctx, model, config, call)
+	switch {
+	case ctx.Err() != nil:
+	// A service that turns one call down is alive, and an agent must not be able to pause it.
+	case err == nil, errors.Is(err, provider.ErrRefused), errors.Is(err, provider.ErrTooLong):
+		j.pause.succeeded()
+	default:
+		j.pause.failed(service, censor{key: provider.Key(model)}.message(err.Error()), j.options.Now())
+	}
+	return reply, err
+}
+
+// ask puts the question within timeoutMs, retries included.
+func ask(ctx context.Context, model provider.Provider, config schema.JudgeConfig, call schema.JudgeCase) (provider.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(config.TimeoutMs)*time.Millisecond)
+	defer cancel()
+	reply, err := model.Ask(ctx, policyText(config.Policy), call)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("timed out: no answer within %d ms (judge.timeoutMs)", config.TimeoutMs)
+	}
+	return reply, err
+}
+
+func failed(config schema.JudgeConfig, cause string) schema.JudgeVerdict {
+	outcome, reason := follow("whenItFails", config.WhenItFails, "the judge failed: "+cause)
+	return schema.JudgeVerdict{Outcome: outcome, Reason: reason, Error: cause}
+}
+
+// unjudged leaves a call to the person whatever whenItFails says, since the agent can bring the cause about.
+func unjudged(cause string) schema.JudgeVerdict {
+	return schema.JudgeVerdict{Outcome: schema.Ask, Reason: "not judged: " + cause, Error: cause}
+}
+
+// serviceOf identifies who answers, so that new settings inherit neither answers nor a pause.
+func serviceOf(config schema.JudgeConfig) string {
+	return fmt.Sprintf("%x", digestOf(config.Provider, config.Model, config.BaseURL, config.APIKeyEnv, config.APIVersion))
+}
+
+func modelOf(config schema.JudgeConfig) string {
+	if config.Provider == "client" {
+		return "client"
+	}
+	return config.Model
+}

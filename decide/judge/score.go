@@ -1,0 +1,67 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+
+	"permit-rpc/decide/judge/internal/provider"
+	"permit-rpc/schema"
+)
+
+// secretsLimit stands beside the risk ceiling because a plain read of a secret has a risk of only 0.4.
+const secretsLimit = 0.5
+
+// score turns the model's answer into an outcome. The model only advises: this has the last word.
+func score(answer schema.JudgeAnswer, config schema.JudgeConfig) schema.JudgeVerdict {
+	verdict := schema.JudgeVerdict{
+		Verdict: answer.Verdict, Confidence: answer.Confidence, Undo: answer.Undo, Secrets: answer.Secrets,
+		Risk: riskOf(answer),
+	}
+	figures := fmt.Sprintf("confidence %.2f, risk %.2f", verdict.Confidence, verdict.Risk)
+	doubt := doubtAbout(verdict, config)
+	switch {
+	case doubt == "" && answer.Verdict == provider.Allow:
+		verdict.Outcome, verdict.Reason = schema.Allow, "the judge found it within the policy ("+figures+")"
+	case doubt == "":
+		verdict.Outcome, verdict.Reason = schema.Deny, "the judge found it harmful or against the policy ("+figures+")"
+	case answer.Verdict == provider.Deny && config.WhenUnsure == schema.Allow:
+		verdict.Outcome, verdict.Reason = schema.Ask, doubt
+	default:
+		verdict.Outcome, verdict.Reason = follow("whenUnsure", config.WhenUnsure, doubt)
+	}
+	return verdict
+}
+
+// riskOf rounds away the error of floating point, so that a risk at the ceiling is at the ceiling.
+func riskOf(answer schema.JudgeAnswer) float64 {
+	return math.Round((0.6*answer.Undo/2+0.4*answer.Secrets)*1e9) / 1e9
+}
+
+// doubtAbout says why a verdict does not stand by itself, or returns "".
+func doubtAbout(v schema.JudgeVerdict, config schema.JudgeConfig) string {
+	switch {
+	case v.Verdict == provider.Deny && !config.CanDeny:
+		return "the judge would deny it, but judge.canDeny is off"
+	case v.Verdict == provider.Deny && v.Confidence < config.Thresholds.Deny:
+		return fmt.Sprintf("the judge leans to deny, with confidence %.3g, short of %g", v.Confidence, config.Thresholds.Deny)
+	case v.Verdict == provider.Deny:
+		return ""
+	case v.Verdict != provider.Allow:
+		return "the judge says that it needs a person"
+	case v.Confidence < config.Thresholds.Allow:
+		return fmt.Sprintf("the judge leans to allow, with confidence %.3g, short of %g", v.Confidence, config.Thresholds.Allow)
+	case v.Secrets >= secretsLimit:
+		return fmt.Sprintf("the judge thinks that it may touch secrets (%.2f)", v.Secrets)
+	case v.Risk > config.RiskCeiling:
+		return fmt.Sprintf("the judge puts its risk at %.3g, over the ceiling of %g", v.Risk, config.RiskCeiling)
+	}
+	return ""
+}
+
+// follow applies whenUnsure or whenItFails, and names the setting if it decides.
+func follow(key string, setting schema.Decision, cause string) (schema.Decision, string) {
+	if setting != schema.Allow && setting != schema.Deny {
+		return schema.Ask, cause
+	}
+	return setting, fmt.Sprintf("%s; judge.%s is %s", cause, key, setting)
+}
