@@ -1,0 +1,168 @@
+// Package edit works out what an agent's edit would do to a file, without doing it:
+// whether it can apply at all, and how it looks as a diff.
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Change is the edits of one tool call. The zero value holds none. Files are read once,
+// on the first Check or Diff; those two are safe for concurrent use.
+type Change struct {
+	steps    []step
+	withheld map[string]bool
+
+	once sync.Once
+	diff string
+	err  error
+}
+
+// step is one operation on one file.
+type step struct {
+	path    string
+	moveTo  string
+	deletes bool
+	// apply gives the file's new text. Its error is errUnsure unless the agent is certain to fail.
+	apply func(before file) (string, error)
+	// quoted is the old and new text as far as the call itself tells them.
+	quoted func() []Replacement
+}
+
+// errUnsure says that the edit does not apply as written, but that the agent may still find a way.
+var errUnsure = errors.New("the outcome is up to the agent")
+
+var errMissing = errors.New("the file does not exist; check the path, or create the file")
+
+// Write adds the writing of a whole file. All paths given to a Change are absolute.
+func (c *Change) Write(path, content string) {
+	c.steps = append(c.steps, step{
+		path:   path,
+		apply:  func(file) (string, error) { return content, nil },
+		quoted: func() []Replacement { return []Replacement{{New: content}} },
+	})
+}
+
+// Show adds an edit that can only be displayed, such as that of a notebook's cell.
+func (c *Change) Show(path string, replacement Replacement) {
+	c.steps = append(c.steps, step{
+		path:   path,
+		apply:  func(file) (string, error) { return "", errUnsure },
+		quoted: func() []Replacement { return []Replacement{replacement} },
+	})
+}
+
+// Withhold keeps a file from being read. Otherwise Check would tell an agent, unseen by the
+// person, whether its guess at a credential is right.
+func (c *Change) Withhold(path string) {
+	if c.withheld == nil {
+		c.withheld = map[string]bool{}
+	}
+	c.withheld[path] = true
+}
+
+// Check says why the agent is certain to fail at the change. It returns nil when in doubt.
+// The error never quotes the file.
+func (c *Change) Check() error {
+	c.once.Do(c.rehearse)
+	return c.err
+}
+
+// Diff shows the change as a unified diff. Where the file cannot be read or the place of an edit
+// is not certain, it compares the call's own old and new text.
+func (c *Change) Diff() string {
+	c.once.Do(c.rehearse)
+	return c.diff
+}
+
+func (c *Change) rehearse() {
+	var diff strings.Builder
+	files := draft{withheld: c.withheld, changed: map[string]file{}}
+	for _, s := range c.steps {
+		before := files.open(s.path)
+		text, err := s.attempt(before)
+		after := file{state: regular, text: text}
+		if err == nil {
+			diff.WriteString(s.unified(before, text))
+		} else {
+			after = file{state: unread}
+			diff.WriteString(s.sketch())
+		}
+		if err != nil && c.err == nil && !errors.Is(err, errUnsure) {
+			c.err = fmt.Errorf("%s: %w", s.path, err)
+		}
+		if s.deletes || s.moveTo != "" {
+			files.changed[s.path] = file{state: missing}
+		}
+		if !s.deletes {
+			files.changed[s.destination()] = after
+		}
+	}
+	c.diff = diff.String()
+}
+
+func (s step) attempt(before file) (string, error) {
+	switch before.state {
+	case folder:
+		return "", errors.New("it is a folder; name a file")
+	case unread:
+		return "", errUnsure
+	default:
+		return s.apply(before)
+	}
+}
+
+func (s step) destination() string {
+	switch {
+	case s.deletes:
+		return noFile
+	case s.moveTo != "":
+		return s.moveTo
+	default:
+		return s.path
+	}
+}
+
+const noFile = "/dev/null"
+
+func (s step) unified(before file, after string) string {
+	from := s.path
+	if before.state == missing {
+		from = noFile
+	}
+	if diff := udiff.Unified(label(from), label(s.destination()), before.text, after); diff != "" || from == s.destination() {
+		return diff
+	}
+	return header(from, s.destination())
+}
+
+func (s step) sketch() string {
+	var diff strings.Builder
+	diff.WriteString(header(s.path, s.destination()))
+	for _, r := range s.quoted() {
+		hunks := udiff.Unified("", "", endLine(r.Old), endLine(r.New))
+		diff.WriteString(strings.TrimPrefix(hunks, header("", "")))
+	}
+	return diff.String()
+}
+
+func header(from, to string) string { return "--- " + label(from) + "\n+++ " + label(to) + "\n" }
+
+// label keeps a file's name from passing for lines of the diff.
+func label(path string) string {
+	if strings.ContainsAny(path, "\r\n") {
+		return fmt.Sprintf("%q", path)
+	}
+	return path
+}
+
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}
