@@ -11,8 +11,9 @@ build:
 
 test: test-go
 
+# The test cache cannot see that integration/ depends on the binary that it builds.
 test-go:
-	go test $(GO_TEST_FLAGS) ./...
+	go test -count=1 $(GO_TEST_FLAGS) ./...
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/schema"
+)
+
+func (a *app) schemaCommand() *cobra.Command {
+	var list bool
+	command := &cobra.Command{
+		Use:   "schema [NAME]",
+		Short: "Print the JSON Schemas of the messages and the config",
+		Long:  "Print one self-contained JSON Schema (draft 7): that of NAME, or one that defines them all.",
+		Example: `  permit-rpc schema config > permit.schema.json
+  permit-rpc schema CheckParams`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return schema.Names(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if list {
+				return a.print(schema.Names(), func() { a.printf("%s\n", strings.Join(schema.Names(), "\n")) })
+			}
+			text, err := schemaText(args)
+			if err == nil {
+				a.printf("%s\n", strings.TrimSpace(string(text)))
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&list, "list", false, "list the names")
+	a.addJSONFlag(command)
+	return command
+}
+
+func schemaText(args []string) ([]byte, error) {
+	names := schema.Names()
+	if len(args) == 1 {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, args[0]) })
+		if i < 0 {
+			return nil, usageError("permit-rpc schema --list shows the names", "there is no schema named %q", args[0])
+		}
+		if names[i] == "Config" { // it stands alone as it is written
+			return schema.Source(names[i])
+		}
+		names = names[i : i+1]
+	}
+	bundle, err := schema.Bundle(names...)
+	if err != nil {
+		return nil, err
+	}
+	return json.MarshalIndent(bundle, "", "  ")
+}
