@@ -1,0 +1,113 @@
+// Package dialog asks the person on the terminal, while stdin and stdout carry the protocol.
+package dialog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"permit-rpc/decide"
+	"permit-rpc/decide/dialog/internal/tty"
+	"permit-rpc/schema"
+)
+
+// Options set up a Terminal. All of them may be left out.
+type Options struct {
+	// Getenv reads CI, TERM and NO_COLOR. The default is os.Getenv.
+	Getenv func(string) string
+	// Force asks even where CI is set.
+	Force bool
+	// Opening asks the host to stop reading the terminal, and returns once it has.
+	Opening func(context.Context) error
+	// Closed tells the host that the terminal is restored. It follows every call of Opening.
+	Closed func()
+}
+
+// Terminal is a decide.Prompter on the controlling terminal.
+type Terminal struct {
+	options   Options
+	lastTyped atomic.Pointer[time.Time]
+}
+
+// New returns a Terminal. It touches nothing until somebody is to be asked.
+func New(options Options) *Terminal {
+	if options.Getenv == nil {
+		options.Getenv = os.Getenv
+	}
+	return &Terminal{options: options}
+}
+
+// Reachable reports whether we are in the foreground of a terminal, outside CI.
+func (t *Terminal) Reachable() bool {
+	ci := t.options.Getenv("CI")
+	unattended := ci != "" && ci != "0" && !strings.EqualFold(ci, "false")
+	return (t.options.Force || !unattended) && tty.Usable()
+}
+
+// Typing tells that the person has just pressed a key in the host.
+func (t *Terminal) Typing() {
+	now := time.Now()
+	t.lastTyped.Store(&now)
+}
+
+// Ask shows the question once the terminal is free and the person has stopped typing.
+func (t *Terminal) Ask(ctx context.Context, question decide.Question) (schema.Answer, error) {
+	answer, err := t.ask(ctx, question)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case errors.Is(err, tty.ErrLost):
+		err = fmt.Errorf("%w: %w", decide.ErrNobodyToAsk, err)
+	}
+	return answer, err
+}
+
+func (t *Terminal) ask(ctx context.Context, question decide.Question) (schema.Answer, error) {
+	unlock, err := tty.Lock(ctx)
+	if err != nil {
+		return schema.Answer{}, err
+	}
+	defer unlock()
+	if err := t.awaitPause(ctx, question.Typing()); err != nil {
+		return schema.Answer{}, err
+	}
+	if t.options.Closed != nil {
+		defer t.options.Closed()
+	}
+	if t.options.Opening != nil {
+		if err := t.options.Opening(ctx); err != nil {
+			return schema.Answer{}, fmt.Errorf("%w: the host kept the terminal: %w", decide.ErrNobodyToAsk, err)
+		}
+	}
+	session, err := tty.Open()
+	if err != nil {
+		return schema.Answer{}, err
+	}
+	return converse(ctx, session, newFace(session, question.Prompt(), t.options.Getenv), question)
+}
+
+// awaitPause returns once the host has reported no key for typing.pause, or after typing.maxWait.
+func (t *Terminal) awaitPause(ctx context.Context, typing schema.Typing) error {
+	var patience <-chan time.Time
+	if typing.MaxWait != nil {
+		patience = time.After(time.Duration(*typing.MaxWait) * time.Millisecond)
+	}
+	for last := t.lastTyped.Load(); last != nil; last = t.lastTyped.Load() {
+		left := time.Duration(typing.Pause)*time.Millisecond - time.Since(*last)
+		if left <= 0 {
+			break
+		}
+		select {
+		case <-time.After(left):
+		case <-patience:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return ctx.Err()
+}

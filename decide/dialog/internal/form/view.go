@@ -1,0 +1,151 @@
+package form
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"permit-rpc/decide/dialog/internal/text"
+	"permit-rpc/schema"
+)
+
+const (
+	fewestColumns = 24
+	fewestRows    = 8
+	edges         = 2
+	gaps          = 3 // blank rows: around the call, and above the hints
+	// airyHeight is the height from which a call that scrolls keeps the blank rows around it.
+	airyHeight = 20
+)
+
+// View draws the dialog for a terminal of that size.
+func (b *Box) View(columns, height int) []text.Line {
+	if b.cramped = columns < fewestColumns || height < fewestRows; b.cramped {
+		rows := text.New(text.Yellow, "permit-rpc: enlarge the window to see the call, or press esc to deny").Wrap(columns)
+		return rows[:min(len(rows), height)]
+	}
+	colour := riskColour(b.prompt.Risk)
+	box := text.Box{Columns: columns, Border: colour}
+	b.pager.layOut(b.prompt, box.Inner())
+
+	room := height - edges
+	if height > airyHeight {
+		room-- // the host's last line stays in sight
+	}
+	controls := b.controls(box.Inner(), max(room/4, 1))
+	footer := []text.Line{b.footer(box.Inner())}
+	room -= len(controls) + len(footer)
+	var gap []text.Line
+	if height >= airyHeight || b.pager.height()+gaps <= room {
+		gap, room = []text.Line{nil}, room-gaps
+	}
+	if room < 2 {
+		footer, room = nil, 2
+	}
+
+	badge := text.Safe(colour|text.Bold|text.Reverse, " "+strings.ToUpper(string(b.prompt.Risk))+" ")
+	var waiting text.Line
+	if b.prompt.Waiting > 0 {
+		waiting = text.New(text.Bold, strconv.Itoa(b.prompt.Waiting)+" more waiting")
+	}
+	return slices.Concat(
+		[]text.Line{box.Top(text.Safe(text.Bold, b.prompt.Request.Tool), badge)},
+		box.Rows(slices.Concat(gap, b.pager.view(room), gap, controls, gap, footer)),
+		[]text.Line{box.Bottom(b.modeCaption(box.Inner()-waiting.Width()), waiting)},
+	)
+}
+
+func (b *Box) modeCaption(room int) text.Line {
+	mode := text.Safe(text.Plain, string(b.prompt.Mode))
+	if hinted := text.Join(mode, text.New(text.Dim, " mode (alt-m)")); b.prompt.Mode != "" && hinted.Width()+6 <= room {
+		return hinted
+	}
+	return mode
+}
+
+// controls are the rows under the call. The note and the picker's list get at most extra rows.
+func (b *Box) controls(width, extra int) []text.Line {
+	switch b.stage {
+	case picking:
+		return b.picker.view(width, extra+1)
+	case confirming:
+		return b.confirmation(width)
+	default:
+	}
+	var rows []text.Line
+	for r := yes; r <= deny; r++ {
+		rows = append(rows, b.choice(r, width))
+		if r == b.row && (b.stage == noting || b.note.Value() != "") {
+			prefix := text.New(text.Dim, "     Note ")
+			for _, line := range b.note.View(width-prefix.Width(), extra, b.stage == noting) {
+				rows, prefix = append(rows, text.Join(prefix, line)), text.Spaces(prefix.Width())
+			}
+		}
+	}
+	return rows
+}
+
+func (b *Box) choice(r row, width int) text.Line {
+	style := text.Plain
+	if r == b.row {
+		style = text.Cyan | text.Bold
+	}
+	name, detail, shortcuts := "Yes", "", []string{"y once"}
+	switch {
+	case r == deny:
+		name, shortcuts = "Deny", []string{"n deny", "e explain"}
+	case r == always && len(b.prompt.Offers) == 0:
+		name, detail, shortcuts, style = "Always yes", "not offered", nil, style&^text.Bold|text.Dim
+	case r == always:
+		name, shortcuts = "Always yes", []string{"s session", "a project"}
+		detail = remembered(newPicker(b.prompt.Offers, schema.ScopeSession).answer())
+	}
+	line := text.Join(text.Pointer(r == b.row), text.New(style, strconv.Itoa(int(r)+1)+"  "+name))
+	hints := text.Hints(width, shortcuts...)
+	if width < len("> 2  Always yes  s session  a project") {
+		hints = initials(shortcuts)
+	}
+	const shortestDetail = 10
+	if room := width - line.Width() - hints.Width() - 4; detail != "" && room >= shortestDetail {
+		line = text.Join(line, text.Spaces(2), text.Safe(text.Dim, detail).Shorten(room))
+	}
+	if b.stage == noting {
+		return line // letters go into the note
+	}
+	return text.Spread(line, hints, width)
+}
+
+func initials(shortcuts []string) text.Line {
+	var letters []string
+	for _, shortcut := range shortcuts {
+		letters = append(letters, shortcut[:1])
+	}
+	return text.New(text.Dim, strings.Join(letters, " "))
+}
+
+func (b *Box) confirmation(width int) []text.Line {
+	rows := []text.Line{text.New(text.Red|text.Bold, "Really allow this "+lasting(b.answer)+"?")}
+	if len(b.answer.Remember) > 0 {
+		rows = append(rows, text.Safe(text.Plain, remembered(b.answer)).Shorten(width))
+	}
+	return append(rows, text.Join(text.New(text.Plain, "Press "),
+		text.New(text.Red|text.Bold|text.Reverse, " "+confirmKey+" "), text.New(text.Plain, " to allow")))
+}
+
+func (b *Box) footer(width int) text.Line {
+	switch {
+	case b.notice != "":
+		return text.Safe(text.Yellow, b.notice)
+	case !b.listening:
+		return text.New(text.Dim, "…")
+	case b.stage == noting:
+		return text.Hints(width, "enter confirm", "esc drop note", "tab keep note", "ctrl-v image")
+	case b.stage == picking && b.picker.current < len(b.picker.offers)-1:
+		return text.Hints(width, "enter next", "tab scope", "esc back", "↑↓ level")
+	case b.stage == picking:
+		return text.Hints(width, "enter allow", "tab scope", "esc back", "↑↓ level")
+	case b.stage == confirming:
+		return text.Hints(width, "esc back", "n deny")
+	}
+	return text.Hints(width, "enter confirm", "tab note", "esc deny", "↑↓ move")
+}

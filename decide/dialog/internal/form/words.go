@@ -1,0 +1,183 @@
+package form
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"permit-rpc/decide"
+	"permit-rpc/decide/dialog/internal/text"
+	"permit-rpc/schema"
+)
+
+const nothingOffered = "this call can only be allowed once"
+
+// Record is the line that a closed dialog leaves behind. Err says why there was no answer.
+func Record(prompt schema.Prompt, answer schema.Answer, err error) text.Line {
+	mark, style := "✗ ", text.Red
+	switch {
+	case errors.Is(err, decide.ErrSettled):
+		mark, style = "• ", text.Cyan
+	case err != nil:
+		style = text.Yellow
+	case answer.Decision == schema.Allow:
+		mark, style = "✓ ", text.Green
+	}
+	return text.Join(text.New(style, mark+Outcome(answer, err)), text.New(text.Dim, " · "),
+		text.Safe(text.Dim, prompt.Request.Tool), text.Spaces(1), text.Safe(text.Plain, firstLine(prompt.Summary)))
+}
+
+// Outcome says in a few words how a prompt ended.
+func Outcome(answer schema.Answer, err error) string {
+	outcome := "Denied"
+	switch {
+	case errors.Is(err, decide.ErrSettled):
+		return "Settled by a grant or mode"
+	case errors.Is(err, decide.ErrTimeout):
+		return "Timed out"
+	case err != nil:
+		return "Cancelled"
+	case answer.Interrupted:
+		return "Interrupted"
+	case answer.Decision == schema.Allow:
+		outcome = "Allowed " + lasting(answer)
+	}
+	if answer.Note != "" {
+		outcome += ", with a note"
+	}
+	return outcome
+}
+
+func firstLine(s string) string {
+	if first, _, more := strings.Cut(strings.TrimSpace(s), "\n"); more {
+		return first + " …"
+	}
+	return strings.TrimSpace(s)
+}
+
+// lasting says for how long a yes holds.
+func lasting(answer schema.Answer) string {
+	switch {
+	case len(answer.Remember) == 0:
+		return "once"
+	case answer.Scope == schema.ScopeSession:
+		return "for this session"
+	case answer.Scope == schema.ScopeProject:
+		return "in this project"
+	}
+	return "everywhere"
+}
+
+func scopeName(scope schema.Scope) string {
+	if scope == schema.ScopeGlobal {
+		return "everywhere"
+	}
+	return "this " + string(scope)
+}
+
+func offerTitle(offer schema.Offer) string {
+	switch offer.Tool {
+	case "bash":
+		return "Always allow running"
+	case "read":
+		return "Always allow reading"
+	case "edit":
+		return "Always allow editing"
+	case "delete":
+		return "Always allow deleting"
+	case "fetch":
+		return "Always allow reaching"
+	case "env":
+		return "Always allow the variable"
+	case "danger":
+		return "Always allow the danger"
+	}
+	return "Always allow calling"
+}
+
+// levelName spells a level for the eye: an exact command bare, and leading words with a star.
+func levelName(tool, level string) string {
+	_, command, exact := strings.Cut(level, "=")
+	switch {
+	case tool == "bash" && !strings.HasPrefix(level, "="):
+		return level + " *"
+	case exact && (tool == "bash" || tool == "danger"):
+		return command
+	}
+	return level
+}
+
+// levelReach says how much a level covers.
+func levelReach(offer schema.Offer, i int) string {
+	level, last := offer.Levels[i], i == len(offer.Levels)-1
+	switch offer.Tool {
+	case "bash":
+		if !strings.HasPrefix(level, "=") {
+			return "any arguments"
+		}
+	case "danger":
+		if !strings.Contains(level, "=") {
+			return "in any command"
+		}
+	case "read", "edit", "delete":
+		if !last {
+			return "all below it"
+		}
+		return "this path"
+	case "fetch", "env":
+		return ""
+	default:
+		if !last {
+			return "all of its tools"
+		}
+		return "this tool"
+	}
+	return "exactly this"
+}
+
+// remembered lists what an answer would grant.
+func remembered(answer schema.Answer) string {
+	var names []string
+	for _, choice := range answer.Remember {
+		name := levelName(choice.Tool, choice.Level)
+		switch choice.Tool {
+		case "read", "edit", "delete", "fetch", "env":
+			name = choice.Tool + " " + name
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// verdict is the headline of the judge's card.
+func verdict(judge *schema.JudgeVerdict) string {
+	if judge.Verdict == "" {
+		return "no verdict"
+	}
+	return fmt.Sprintf("%s, %.0f%% sure", strings.ReplaceAll(judge.Verdict, "needs_human", "needs a person"), judge.Confidence*100)
+}
+
+// verdictFacts are the small print of the judge's card.
+func verdictFacts(judge *schema.JudgeVerdict) []string {
+	var facts []string
+	add := func(known bool, fact string) {
+		if known {
+			facts = append(facts, fact)
+		}
+	}
+	add(judge.Verdict != "", fmt.Sprintf("risk %.2f", judge.Risk))
+	add(judge.Verdict != "", fmt.Sprintf("undo %.1f/2", judge.Undo))
+	add(judge.Verdict != "", fmt.Sprintf("secrets %.0f%%", judge.Secrets*100))
+	add(judge.Model != "", judge.Model)
+	add(judge.Cached, "cached")
+	add(!judge.Cached && judge.LatencyMs > 0, fmt.Sprintf("%d ms", judge.LatencyMs))
+	add(judge.DryRun, "dry run")
+	return facts
+}
+
+func verdictReason(judge *schema.JudgeVerdict) string {
+	if strings.Contains(judge.Reason, judge.Error) {
+		return judge.Reason
+	}
+	return strings.TrimSpace(judge.Reason + " " + judge.Error)
+}

@@ -1,0 +1,93 @@
+package tty
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	hideCursor = "\x1b[?25l"
+	showCursor = "\x1b[?25h"
+	markPastes = "\x1b[?2004h"
+	barePastes = "\x1b[?2004l"
+	noWrap     = "\x1b[?7l"
+	wrap       = "\x1b[?7h"
+	resetStyle = "\x1b[m"
+	eraseRow   = "\x1b[2K"
+	eraseBelow = "\x1b[J"
+
+	// writePatience ends a write to a terminal that nobody drains.
+	writePatience = 5 * time.Second
+)
+
+// Draw shows the rows below the host's output, in place of those drawn before.
+func (s *Session) Draw(rows []string) error {
+	columns, height := s.Size()
+	return s.Print(s.canvas.paint(rows, columns, height))
+}
+
+// Repaint makes the next Draw write everything, in case the host has written over it.
+func (s *Session) Repaint() { s.canvas.rows = nil }
+
+// Print writes text as it is. A session that only prints sends no escape sequence.
+func (s *Session) Print(text string) error {
+	if text == "" {
+		return nil
+	}
+	_ = s.device.out.SetWriteDeadline(time.Now().Add(writePatience)) // not every system has deadlines
+	if _, err := s.device.out.WriteString(text); err != nil {
+		return fmt.Errorf("%w: %w", ErrLost, err)
+	}
+	return nil
+}
+
+// canvas knows what is on the screen. Between paints the hidden cursor rests on the first cell:
+// terminals differ in how they rewrap rows on a resize, but all keep the cursor on its character.
+type canvas struct {
+	begun           bool
+	rows            []string
+	columns, height int
+}
+
+func (c *canvas) paint(rows []string, columns, height int) string {
+	if slices.Equal(rows, c.rows) && columns == c.columns && height == c.height {
+		return ""
+	}
+	var out strings.Builder
+	if !c.begun {
+		// A row of spaces spills onto the next row only if the host left this one unfinished.
+		out.WriteString(resetStyle + hideCursor + markPastes + strings.Repeat(" ", columns))
+	}
+	*c = canvas{true, rows, columns, height}
+	out.WriteString("\r" + noWrap + replace(rows) + "\r" + wrap)
+	if len(rows) > 1 {
+		fmt.Fprintf(&out, "\x1b[%dA", len(rows)-1)
+	}
+	return out.String()
+}
+
+func (c *canvas) finish(record []string) string {
+	rows := slices.Concat(record, []string{""})
+	if !c.begun {
+		return strings.Join(rows, "\r\n")
+	}
+	return "\r" + replace(rows) + barePastes + showCursor
+}
+
+// abandon clears up after the cursor, and spares the prompt that a shell may have printed before it.
+func (c *canvas) abandon() string {
+	if !c.begun {
+		return ""
+	}
+	return eraseBelow + barePastes + showCursor
+}
+
+// replace erases from the second row on, as tmux copies a screen that is erased whole into its history.
+func replace(rows []string) string {
+	if len(rows) < 2 {
+		return eraseBelow + strings.Join(rows, "")
+	}
+	return eraseRow + rows[0] + "\r\n" + eraseBelow + strings.Join(rows[1:], "\r\n")
+}

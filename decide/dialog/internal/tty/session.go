@@ -1,0 +1,158 @@
+// Package tty borrows the controlling terminal, whatever stdin and stdout are, and gives it back
+// as it was.
+package tty
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"permit-rpc/decide/dialog/internal/keys"
+)
+
+// tick is how often a silent terminal is checked for a new size or a new owner.
+const tick = 50 * time.Millisecond
+
+// ErrLost says that there is no terminal, or that another process group is in its foreground.
+var ErrLost = errors.New("the terminal is not ours to use")
+
+// Event is some keys, a tick of silence, or the end of the session.
+type Event struct {
+	Keys []keys.Key
+	// Quiet is how long no key has come. It is counted in waits that found the input empty,
+	// so a stalled process cannot mistake its own delay for the person's silence.
+	Quiet time.Duration
+	Err   error
+}
+
+// Session is the terminal in raw mode. One goroutine uses it.
+type Session struct {
+	device  *device
+	events  chan Event
+	signals chan os.Signal
+	closed  chan struct{}
+	// reading keeps Close apart from a read, which would take a key meant for the host.
+	reading sync.Mutex
+	canvas  canvas
+}
+
+// Usable reports whether there is a terminal that we are in the foreground of.
+func Usable() bool {
+	device, err := openDevice()
+	if err != nil {
+		return false
+	}
+	defer device.close()
+	return device.foreground()
+}
+
+// Open puts the terminal in raw mode and discards what was typed before.
+func Open() (*Session, error) {
+	device, err := openDevice()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrLost, err)
+	}
+	s := &Session{device: device, events: make(chan Event), signals: make(chan os.Signal, 1), closed: make(chan struct{})}
+	signal.Notify(s.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	if !device.foreground() || device.makeRaw() != nil {
+		signal.Stop(s.signals)
+		device.close()
+		return nil, ErrLost
+	}
+	s.discardInput()
+	go s.listen()
+	return s, nil
+}
+
+// Events delivers an event at least every tick.
+func (s *Session) Events() <-chan Event { return s.events }
+
+// Signals delivers the signals that would have ended the process with the terminal still raw.
+func (s *Session) Signals() <-chan os.Signal { return s.signals }
+
+// Size returns the terminal's columns and rows, or the usual ones if it does not tell.
+func (s *Session) Size() (columns, rows int) {
+	columns, rows, err := s.device.size()
+	if err != nil || columns <= 0 || rows <= 0 {
+		return 80, 24
+	}
+	return columns, rows
+}
+
+// Close replaces what was drawn by the record, and restores the terminal.
+func (s *Session) Close(record ...string) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	// A shell that took the terminal back may have set modes of its own. Those must stay.
+	ours := s.device.foreground()
+	if ours {
+		_ = s.Print(s.canvas.finish(record))
+	} else {
+		_ = s.Print(s.canvas.abandon())
+	}
+	if ours || s.device.stillRaw() {
+		s.device.restore()
+	}
+	signal.Stop(s.signals)
+	close(s.closed)
+}
+
+func (s *Session) discardInput() {
+	const mostReads = 256
+	for range mostReads {
+		if data, _ := s.device.read(); len(data) == 0 {
+			return
+		}
+	}
+}
+
+func (s *Session) listen() {
+	defer s.device.close()
+	var decoder keys.Decoder
+	var silence, quiet time.Duration // since the last byte, and since the last key
+	for {
+		var event Event
+		ready := s.device.wait(tick)
+		data, err := s.read()
+		switch {
+		case err != nil:
+			event.Err = err
+		case ready || len(data) > 0:
+			silence, event.Keys = 0, decoder.Feed(data)
+		default:
+			silence, quiet = silence+tick, quiet+tick
+			event.Keys = decoder.Idle(silence)
+		}
+		if len(event.Keys) > 0 {
+			quiet = 0
+		}
+		event.Quiet = quiet
+		select {
+		case s.events <- event:
+		case <-s.closed:
+			return
+		}
+	}
+}
+
+func (s *Session) read() ([]byte, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	select {
+	case <-s.closed:
+		return nil, os.ErrClosed
+	default:
+	}
+	if !s.device.foreground() {
+		return nil, ErrLost
+	}
+	data, err := s.device.read()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrLost, err)
+	}
+	return data, nil
+}
