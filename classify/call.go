@@ -1,0 +1,111 @@
+package classify
+
+import (
+	"fmt"
+	"slices"
+
+	"permit-rpc/classify/edit"
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/schema"
+)
+
+// Call is a tool call and all that it would do.
+type Call struct {
+	// Tool is the common name, such as bash, read or edit; else the name as given.
+	Tool string
+	// Summary is the whole command line, or the path or URL. It never holds a file's contents.
+	Summary string
+	Cwd     string
+	// Effects is empty if the call is harmless.
+	Effects []*effect.Effect
+	// Server is an MCP tool's server as a grant level: "mcp__docs".
+	Server string
+	// Change is nil unless the call edits, writes or patches.
+	Change *edit.Change
+	// Risk, if set, is the least risk to report. Unlike a caller's, it does not alter who decides.
+	Risk schema.Risk
+}
+
+// Classify works out a call's effects. tools may be nil.
+func (c *Classifier) Classify(params schema.CheckParams, tools *Tools) Call {
+	view := c.place.View()
+	r := &reading{
+		classifier: c, view: view, params: params, input: input{params.Input},
+		Call: Call{Cwd: view.Resolve(view.Root, params.Cwd)},
+	}
+	r.tool = tools.lookup(params.Tool)
+	r.Tool = r.tool.common
+	r.tool.read(r)
+	for _, path := range params.Paths {
+		r.touch(place.Access{Kind: r.tool.pathKind(), Path: path, NamesOnly: r.tool.namesOnly})
+	}
+	r.finish()
+	return r.Call
+}
+
+// reading is a call while it is being worked out.
+type reading struct {
+	Call
+	classifier *Classifier
+	view       *place.View
+	params     schema.CheckParams
+	input      input
+	tool       *tool
+	// parts are those that stand for the call as a whole.
+	parts []*effect.Part
+}
+
+// part makes a part for the call as a whole. Each target has its own, so that an exact grant
+// for one file of a patch does not cover the others.
+func (r *reading) part(target string) *effect.Part {
+	part := &effect.Part{Target: target}
+	r.parts = append(r.parts, part)
+	return part
+}
+
+func (r *reading) add(effects ...*effect.Effect) { r.Effects = append(r.Effects, effects...) }
+
+// mention adds a subject to the summary.
+func (r *reading) mention(subject string) {
+	const enough = 4096
+	switch {
+	case r.Summary == "":
+		r.Summary = subject
+	case len(r.Summary) < enough:
+		r.Summary += ", " + subject
+	}
+}
+
+// fail reports input that cannot be understood.
+func (r *reading) fail(format string, args ...any) {
+	r.add(&effect.Effect{
+		Kind: effect.Failure, Class: effect.Unknown, Subject: r.Tool, Part: r.part(r.Tool), Why: fmt.Sprintf(format, args...),
+	})
+}
+
+// byName adds the effect of a tool that is known by its name alone.
+func (r *reading) byName(kind effect.Kind, class effect.Class, why string) {
+	r.add(&effect.Effect{Kind: kind, Class: class, Subject: r.Tool, Part: r.part(r.Tool), Why: why})
+}
+
+func (r *reading) finish() {
+	if r.Summary == "" && !r.tool.runsLines {
+		r.Summary = r.Tool
+	}
+	for _, part := range r.parts {
+		part.Text, part.End = r.Summary, len(r.Summary)
+	}
+	if r.Change == nil {
+		return
+	}
+	if slices.ContainsFunc(r.Effects, func(e *effect.Effect) bool { return e.Kind == effect.Failure || e.Kind == effect.Limit }) {
+		r.Change = nil
+		return
+	}
+	for _, e := range r.Effects {
+		if e.Kind == effect.Danger && e.Subject == effect.Secret && e.Cause != nil {
+			r.Change.Withhold(e.Cause.Subject)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package classify
+
+import (
+	"permit-rpc/classify/edit"
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/schema"
+)
+
+// target adds the write to a tool's file, and starts the change if it is certain which file that is.
+func (r *reading) target() (file string, ok bool) {
+	paths := r.required(fileField)
+	for _, path := range paths {
+		r.mention(path)
+		file, ok = r.touch(place.Access{Kind: effect.Write, Path: path})
+	}
+	if file == "" {
+		return "", false
+	}
+	r.Change = &edit.Change{}
+	if !ok || len(paths) > 1 {
+		r.Change.Withhold(file)
+	}
+	return file, true
+}
+
+func (r *reading) write() {
+	file, ok := r.target()
+	if content, given := r.input.text(contentField); ok && given {
+		r.Change.Write(file, content)
+	}
+}
+
+func (r *reading) editCell() {
+	file, ok := r.target()
+	if source, given := r.input.text(field{"new_source"}); ok && given {
+		r.Change.Show(file, edit.Replacement{New: source})
+	}
+}
+
+func (r *reading) replace() {
+	file, ok := r.target()
+	if !ok {
+		return
+	}
+	var edits []input
+	lists := r.input.all(editsField)
+	for _, list := range lists {
+		items, isList := list.value.([]any)
+		if !isList {
+			return // pi accepts the list as JSON text; the write stands, with no preview
+		}
+		for _, item := range items {
+			edits = append(edits, input{item})
+		}
+	}
+	if len(lists) == 0 || len(r.input.all(oldField)) > 0 {
+		edits = append(edits, r.input)
+	}
+	matching := r.tool.matching
+	replacements := make([]edit.Replacement, len(edits))
+	for i, in := range edits {
+		olds := in.all(oldField)
+		before, hasOld := in.text(oldField)
+		after, hasNew := in.text(newField)
+		if !hasOld || !hasNew {
+			return // a format we do not know, so we cannot say that it fails
+		}
+		if len(olds) > 1 || len(in.all(newField)) > 1 || len(lists) > 1 {
+			r.Change.Withhold(file)
+		}
+		replacements[i] = edit.Replacement{Old: before, New: after, All: in.set(everyField)}
+		matching = r.matching(olds[0].key)
+	}
+	r.Change.Replace(file, matching, replacements)
+}
+
+// matching tells apart the agents that all call their tool "edit".
+func (r *reading) matching(oldKey string) edit.Matching {
+	switch {
+	case oldKey == "oldText":
+		return edit.Simultaneous
+	case oldKey == "oldString":
+		return edit.Anchoring
+	case r.input.set(field{"instruction"}):
+		return edit.Repairing
+	}
+	return r.tool.matching
+}
+
+func (r *reading) patch() {
+	for _, text := range r.required(patchField) {
+		if !isPatchProgram(text) { // an argv starts with the program's name
+			r.applyPatch(text)
+		}
+	}
+	if len(r.Effects) == 0 {
+		r.fail("its input has no %q", patchField[0])
+	}
+}
+
+func isPatchProgram(word string) bool { return word == "apply_patch" || word == "applypatch" }
+
+func (r *reading) applyPatch(text string) {
+	patch, err := edit.ParsePatch(text)
+	if err != nil {
+		r.fail("%v", err)
+		return
+	}
+	if r.Change == nil {
+		r.Change = &edit.Change{}
+	}
+	files := map[string]string{}
+	writes, deletes := patch.Paths()
+	for i, path := range append(writes, deletes...) {
+		kind := effect.Write
+		if i >= len(writes) {
+			kind = effect.Delete
+		}
+		if _, seen := files[path]; !seen {
+			r.mention(path)
+		}
+		file, certain := r.touch(place.Access{Kind: kind, Path: path})
+		if file == "" {
+			file = path
+		}
+		// Patch tools expand nothing, so "@a" may not be the file that touch names first.
+		if expanded, _ := r.expand(path); !certain || expanded != path {
+			r.Change.Withhold(file)
+		}
+		files[path] = file
+	}
+	r.Change.Patch(patch, func(path string) string { return files[path] })
+}
+
+func (r *reading) remove() {
+	r.Risk = schema.Critical
+	for _, path := range r.required(fileField) {
+		r.mention(path)
+		// Unlike rm, such a tool may well take a folder with all that is in it.
+		expanded, _ := r.expand(path)
+		r.touch(place.Access{Kind: effect.Delete, Path: path, Recursive: r.view.IsFolder(r.view.Resolve(r.Cwd, expanded))})
+	}
+}

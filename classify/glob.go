@@ -1,0 +1,73 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	maxAlternatives = 256
+	maxPatternBytes = 4096
+)
+
+// expandBraces spells out a pattern's {a,b} groups. It reports false if there are too many.
+func expandBraces(pattern string) (patterns []string, complete bool) {
+	if len(pattern) > maxPatternBytes {
+		return nil, false
+	}
+	for pending := []string{pattern}; len(pending) > 0; {
+		next := pending[0]
+		pending = pending[1:]
+		before, choices, after := firstGroup(next)
+		if choices == nil {
+			patterns = append(patterns, next)
+		}
+		for _, choice := range choices {
+			pending = append(pending, before+choice+after)
+		}
+		if len(patterns)+len(pending) > maxAlternatives {
+			return nil, false
+		}
+	}
+	return patterns, true
+}
+
+// firstGroup finds the first group to close, which holds no other.
+func firstGroup(pattern string) (before string, choices []string, after string) {
+	open := -1
+	for i, c := range []byte(pattern) {
+		if c == '{' {
+			open = i
+		} else if c == '}' && open >= 0 {
+			return pattern[:open], strings.Split(pattern[open+1:i], ","), pattern[i+1:]
+		}
+	}
+	return "", nil, ""
+}
+
+// splitGlob parts a pattern before its first name with a wildcard. rest is empty if there is none.
+func splitGlob(pattern string) (base, rest string) {
+	wildcard := strings.IndexAny(pattern, `*?[(\`)
+	if wildcard < 0 {
+		return pattern, ""
+	}
+	cut := strings.LastIndexByte(pattern[:wildcard], '/') + 1
+	return pattern[:cut], pattern[cut:]
+}
+
+// mayClimb reports whether a name in the pattern could stand for "..". Some matchers reduce [.] and \. to a dot.
+func mayClimb(rest string) bool {
+	return strings.HasPrefix(rest, `\/`) || slices.ContainsFunc(strings.FieldsFunc(rest, isNameBoundary), func(name string) bool {
+		return strings.Count(name, ".") >= 2 && strings.Trim(name, `.[]\@`) == ""
+	})
+}
+
+func isNameBoundary(r rune) bool { return r == '/' || r == '|' || r == '(' || r == ')' }
+
+// leadsElsewhere reports whether a pattern may match something that is not below its folder.
+func leadsElsewhere(pattern string) bool {
+	alternatives, complete := expandBraces(pattern)
+	return !complete || slices.ContainsFunc(alternatives, func(alternative string) bool {
+		return mayClimb(alternative) || strings.HasPrefix(alternative, "/") || strings.HasPrefix(alternative, "~/")
+	})
+}

@@ -1,0 +1,125 @@
+package classify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// field lists the spellings of one argument. The first is the one that errors name.
+type field []string
+
+// matches ignores case, as some agents' decoders do: "Command" may be the one that runs.
+func (f field) matches(key string) bool {
+	return slices.ContainsFunc(f, func(spelling string) bool { return strings.EqualFold(spelling, key) })
+}
+
+// input is a tool's arguments as generic JSON.
+type input struct{ value any }
+
+type argument struct {
+	key   string
+	value any
+}
+
+// all gives every argument that is a spelling of the field. We cannot tell which one the agent uses.
+func (in input) all(f field) []argument {
+	object, _ := in.value.(map[string]any)
+	var found []argument
+	for key, value := range object {
+		if value != nil && f.matches(key) {
+			found = append(found, argument{key, value})
+		}
+	}
+	slices.SortFunc(found, func(a, b argument) int { return strings.Compare(b.key, a.key) })
+	return found
+}
+
+// main is all for the argument that a bare value stands for.
+func (in input) main(f field) []argument {
+	if _, isObject := in.value.(map[string]any); isObject || in.value == nil {
+		return in.all(f)
+	}
+	return []argument{{"input", in.value}}
+}
+
+// text gives the field's first value that is a string.
+func (in input) text(f field) (string, bool) {
+	for _, arg := range in.all(f) {
+		if text, ok := arg.value.(string); ok {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+// set reports whether the field is there and other than false.
+func (in input) set(f field) bool {
+	return slices.ContainsFunc(in.all(f), func(arg argument) bool { return arg.value != false })
+}
+
+// texts gives the distinct strings that arguments hold, singly or in arrays. It reports any other value.
+func (r *reading) texts(args []argument) (texts []string, ok bool) {
+	ok = true
+	for _, arg := range args {
+		list, isList := arg.value.([]any)
+		if !isList {
+			list = []any{arg.value}
+		}
+		for _, item := range list {
+			text, isText := item.(string)
+			if !isText {
+				r.fail("its %q holds %s where a string belongs", arg.key, describeJSON(item))
+				ok = false
+				break
+			}
+			texts = append(texts, text)
+		}
+	}
+	return slices.Compact(texts), ok
+}
+
+// required gives the non-empty strings of the main argument, and reports it if there is none.
+func (r *reading) required(f field) []string {
+	texts, ok := r.texts(r.input.main(f))
+	if texts = withoutEmpty(texts); ok && len(texts) == 0 {
+		r.fail("its input has no %q", f[0])
+	}
+	return texts
+}
+
+// optional gives the non-empty strings of an argument.
+func (r *reading) optional(f field) []string {
+	texts, _ := r.texts(r.input.all(f))
+	return withoutEmpty(texts)
+}
+
+func withoutEmpty(texts []string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+func describeJSON(value any) string {
+	switch value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return "a string"
+	case []any:
+		return "an array"
+	case map[string]any:
+		return "an object"
+	case bool:
+		return fmt.Sprint(value)
+	default:
+		return "a number"
+	}
+}
+
+// scalarText gives a string, number or boolean as the text that a program would receive.
+func scalarText(value any) (string, bool) {
+	switch value.(type) {
+	case nil, []any, map[string]any:
+		return "", false
+	}
+	return fmt.Sprint(value), true
+}

@@ -1,0 +1,113 @@
+package classify
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+)
+
+// maxEffects bounds the work that one call to a file tool can ask for.
+const maxEffects = 2048
+
+// touch adds the effects of using a path from the call's folder. It returns where the path leads,
+// and whether all agents agree on that.
+func (r *reading) touch(access place.Access) (resolved string, certain bool) {
+	if len(r.Effects) > maxEffects {
+		if r.Effects[len(r.Effects)-1].Kind != effect.Limit {
+			r.byName(effect.Limit, effect.Unknown, "it names too many paths; split it into several calls")
+		}
+		return "", false
+	}
+	meanings, known := r.meanings(access.Path)
+	if !known {
+		r.unresolved(access.Kind, access.Path, "agents differ on where it leads; give a plain path")
+		return "", false
+	}
+	var subjects []string
+	for _, meaning := range meanings {
+		access.Dir, access.Path, access.Part = r.Cwd, meaning, r.part("")
+		effects := r.view.Touch(access)
+		if subject := effects[0].Subject; !slices.Contains(subjects, subject) {
+			access.Part.Target = r.Tool + " " + subject
+			subjects = append(subjects, subject)
+			r.add(effects...)
+		}
+	}
+	return subjects[0], len(subjects) == 1
+}
+
+func (r *reading) unresolved(kind effect.Kind, path, why string) {
+	r.add(&effect.Effect{
+		Kind: kind, Class: place.ClassOf(kind), Subject: path, Unresolved: true, Part: r.part(r.Tool + " " + path), Why: why,
+	})
+}
+
+// meanings lists the paths that agents would take a tool's argument for, the likeliest first.
+func (r *reading) meanings(given string) (paths []string, known bool) {
+	if strings.ContainsRune(given, 0) {
+		return nil, false
+	}
+	expanded, known := r.expand(given)
+	if !known {
+		return nil, false
+	}
+	paths = []string{expanded}
+	if expanded != given && r.mattersAsWritten(given) {
+		paths = append(paths, given)
+	}
+	// Agents written in JavaScript drop "link/.." before the kernel sees it.
+	for _, path := range paths {
+		if strings.Contains(path, "..") {
+			paths = append(paths, filepath.Clean(path))
+			if spelled := r.params.Cwd; filepath.IsAbs(spelled) && !filepath.IsAbs(path) {
+				paths = append(paths, filepath.Join(spelled, path))
+			}
+		}
+	}
+	return paths, true
+}
+
+// expand undoes the spellings that agents accept: stray spaces, a leading @, ~ and file://.
+func (r *reading) expand(path string) (string, bool) {
+	path = strings.TrimPrefix(strings.TrimSpace(strings.Map(plainSpace, path)), "@")
+	if isFileURL(path) {
+		address, err := url.Parse(path)
+		if err != nil || address.Host != "" && address.Host != "localhost" || address.Path == "" || strings.ContainsAny(path, "\\\t\r\n") {
+			return "", false
+		}
+		if drive := address.Path[1:]; filepath.VolumeName(drive) != "" {
+			return drive, true
+		}
+		return address.Path, !strings.ContainsRune(address.Path, 0)
+	}
+	if rest, tilde := strings.CutPrefix(path, "~"); tilde {
+		if rest == "" || rest[0] == '/' || rest[0] == filepath.Separator {
+			return r.view.Home + rest, r.view.Home != ""
+		}
+		return path, !unicode.IsLetter(rune(rest[0])) // ~name may be that user's home
+	}
+	return path, true
+}
+
+func plainSpace(r rune) rune {
+	if r == '\uFEFF' || r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
+		return ' '
+	}
+	return r
+}
+
+func isFileURL(text string) bool {
+	const scheme = "file:/"
+	return len(text) >= len(scheme) && strings.EqualFold(text[:len(scheme)], scheme)
+}
+
+// mattersAsWritten reports whether an agent that expands nothing could reach more than a new name in the call's folder.
+func (r *reading) mattersAsWritten(path string) bool {
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	return first == "" || strings.Contains(path, "..") || r.view.Exists(filepath.Join(r.Cwd, first))
+}

@@ -1,0 +1,132 @@
+package classify
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+)
+
+func (r *reading) readFile() {
+	for _, path := range r.required(fileField) {
+		r.mention(path)
+		r.touch(place.Access{Kind: effect.Read, Path: path})
+	}
+}
+
+// folders gives where a listing or a search starts.
+func (r *reading) folders(args []argument) []string {
+	folders, _ := r.texts(args)
+	if folders = withoutEmpty(folders); len(folders) == 0 {
+		return []string{"."}
+	}
+	return folders
+}
+
+func (r *reading) list() {
+	for _, folder := range r.folders(r.input.main(folderField)) {
+		r.mention(folder)
+		r.touch(place.Access{Kind: effect.Read, Path: folder, NamesOnly: true})
+	}
+}
+
+func (r *reading) find() {
+	patterns, _ := r.texts(r.input.main(globField))
+	if len(patterns) == 0 {
+		patterns = []string{""}
+	}
+	for _, folder := range r.folders(r.input.all(folderField)) {
+		for _, pattern := range patterns {
+			r.mention(under(folder, pattern))
+			r.glob(folder, pattern, true)
+		}
+	}
+}
+
+func (r *reading) readMany() {
+	for _, pattern := range r.required(manyFilesField) {
+		r.mention(pattern)
+		r.glob(".", pattern, false)
+	}
+}
+
+// search reads the tools built on ripgrep, which enter hidden folders but skip what git ignores.
+func (r *reading) search() {
+	filter := place.Filter{SkipIgnored: !r.input.set(unignoreField), Include: r.includes()}
+	folders := r.folders(r.input.main(folderField))
+	r.Summary = strings.Join(folders, ", ")
+	if pattern, given := r.input.text(field{"pattern", "query"}); given {
+		r.Summary = pattern + " in " + r.Summary
+	}
+	for _, folder := range folders {
+		r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: filter})
+		for _, pattern := range filter.Include {
+			// To ripgrep this only filters, but Gemini CLI's fallback walks it as a glob.
+			if leadsElsewhere(pattern) {
+				r.glob(folder, pattern, false)
+			}
+		}
+	}
+}
+
+func (r *reading) includes() (patterns []string) {
+	for _, given := range r.optional(includeField) {
+		// Claude Code splits the argument at spaces, and at commas outside braces.
+		pieces := strings.Fields(given)
+		if !strings.Contains(given, "{") {
+			pieces = strings.Fields(strings.ReplaceAll(given, ",", " "))
+		}
+		if len(pieces) != 1 || pieces[0] != given {
+			pieces = append(pieces, given)
+		}
+		for _, piece := range pieces {
+			if !strings.HasPrefix(piece, "!") {
+				patterns = append(patterns, piece)
+			}
+		}
+	}
+	return patterns
+}
+
+// under joins without cleaning, since ".." after a symlink is not what it seems.
+func under(folder, path string) string {
+	switch {
+	case path == "":
+		return folder
+	case folder == "." || filepath.IsAbs(path) || path[0] == '/' || path[0] == '~':
+		return path
+	}
+	return strings.TrimSuffix(folder, "/") + "/" + path
+}
+
+// glob adds the reads of matching a pattern in a folder. The pattern itself may lead out of it.
+func (r *reading) glob(folder, pattern string, namesOnly bool) {
+	alternatives, complete := expandBraces(pattern)
+	if !complete {
+		r.unresolved(effect.Read, under(folder, pattern), "the pattern has too many alternatives")
+		return
+	}
+	var bases []string
+	includes := map[string][]string{}
+	for _, alternative := range alternatives {
+		base, rest := splitGlob(alternative)
+		if mayClimb(rest) {
+			r.unresolved(effect.Read, under(folder, pattern), "the pattern may climb out of its folder")
+			return
+		}
+		if base = under(folder, base); !slices.Contains(bases, base) {
+			bases = append(bases, base)
+		}
+		includes[base] = append(includes[base], rest)
+	}
+	for _, base := range bases {
+		access := place.Access{Kind: effect.Read, Path: base, NamesOnly: namesOnly, Recursive: !namesOnly}
+		if !slices.Contains(includes[base], "") {
+			access.Filter.Include = includes[base]
+		}
+		access.Filter.FollowLinks = !namesOnly // a glob opens whatever it matches
+		r.touch(access)
+	}
+}

@@ -1,0 +1,218 @@
+package classify
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+)
+
+// maxRuns bounds the combinations of command, folder and shell that one call may spell.
+const maxRuns = 16
+
+func (r *reading) shell() { r.commands(commandField) }
+
+// monitor reads Claude Code's Monitor, which watches a command or something else.
+func (r *reading) monitor() {
+	if len(r.input.main(commandField)) == 0 {
+		r.Tool, r.Summary = r.params.Tool, r.params.Tool
+		r.unknown()
+		return
+	}
+	r.shell()
+}
+
+// commands adds the effects of a tool's command line, from the tool's own folder.
+func (r *reading) commands(f field) {
+	args := r.input.main(f)
+	if len(args) == 0 {
+		r.fail("its input has no %q", f[0])
+		return
+	}
+	dirs, dialects, env := r.workdirs(), r.dialects(), r.environment()
+	if len(args)*len(dirs)*len(dialects) > maxRuns {
+		r.fail("its input spells the command, its folder or its shell in too many ways")
+		return
+	}
+	r.Cwd = dirs[0]
+	for _, arg := range args {
+		if patch, isPatch := patchInArgv(arg.value); isPatch && len(dirs) == 1 && len(args) == 1 {
+			r.applyPatch(patch)
+			continue
+		}
+		text, ok := r.line(arg)
+		if !ok {
+			continue
+		}
+		if r.Summary != "" {
+			r.Summary += "\n"
+		}
+		for _, dir := range dirs {
+			for _, dialect := range dialects {
+				r.add(shifted(r.analyze(text, dir, dialect, env), len(r.Summary))...)
+			}
+		}
+		r.Summary += text
+	}
+}
+
+func (r *reading) analyze(text, dir, dialect string, env map[string]string) []*effect.Effect {
+	return []*effect.Effect{{Kind: effect.Failure, Subject: text, Part: &effect.Part{Text: text, End: len(text)}, Why: "shell lines are not analysed"}}
+}
+
+// shifted moves the parts of a line to where it stands in the summary.
+func shifted(effects []*effect.Effect, by int) []*effect.Effect {
+	if by == 0 {
+		return effects
+	}
+	moved := map[*effect.Part]bool{}
+	for _, e := range effects {
+		for part := e.Part; part != nil && !moved[part]; part = part.Outer {
+			part.Start, part.End, moved[part] = part.Start+by, part.End+by, true
+		}
+	}
+	return effects
+}
+
+func patchInArgv(value any) (string, bool) {
+	argv, _ := value.([]any)
+	if len(argv) != 2 {
+		return "", false
+	}
+	program, _ := argv[0].(string)
+	patch, isText := argv[1].(string)
+	return patch, isText && isPatchProgram(program)
+}
+
+// line gives the command as shell text, with any separate arguments after it.
+func (r *reading) line(command argument) (string, bool) {
+	var pieces []string
+	for i, arg := range append([]argument{command}, r.input.all(argsField)...) {
+		if i > 0 && arg.key == command.key {
+			continue
+		}
+		switch value := arg.value.(type) {
+		case string:
+			pieces = append(pieces, value)
+		case []any:
+			words, ok := r.quote(arg.key, value)
+			if !ok {
+				return "", false
+			}
+			pieces = append(pieces, words...)
+		default:
+			r.fail("its %q holds %s where a string or an array of strings belongs", arg.key, describeJSON(value))
+			return "", false
+		}
+	}
+	if len(pieces) == 0 {
+		r.fail("its %q is an empty array", command.key)
+	}
+	return strings.Join(pieces, " "), len(pieces) > 0
+}
+
+func (r *reading) quote(key string, argv []any) (words []string, ok bool) {
+	for _, item := range argv {
+		word, isText := item.(string)
+		if !isText {
+			r.fail("its %q holds %s where a string belongs", key, describeJSON(item))
+			return nil, false
+		}
+		quoted, err := syntax.Quote(word, syntax.LangBash)
+		if err != nil {
+			r.fail("a word of its %q cannot be passed to a program: %v", key, err)
+			return nil, false
+		}
+		if strings.HasPrefix(quoted, "$'") && !strings.Contains(word, "\r") {
+			// Plain quotes keep a script's lines readable, and every shell knows them.
+			quoted = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		words = append(words, quoted)
+	}
+	return words, true
+}
+
+func (r *reading) workdirs() (dirs []string) {
+	for _, given := range r.optional(workdirField) {
+		meanings, known := r.meanings(given)
+		if !known {
+			r.fail("its working directory %q cannot be worked out; give a plain path", given)
+		}
+		for _, meaning := range meanings {
+			if dir := r.view.Resolve(r.Cwd, meaning); len(dirs) <= maxRuns && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	if len(dirs) == 0 {
+		return []string{r.Cwd}
+	}
+	return dirs
+}
+
+// dialects gives the shells that may run the line: the tool's, the request's and the input's.
+func (r *reading) dialects() (dialects []string) {
+	if r.tool.dialect != "" {
+		return []string{r.tool.dialect}
+	}
+	if r.params.Shell != "" {
+		dialects = append(dialects, r.params.Shell)
+	}
+	for _, arg := range r.input.all(shellField) {
+		program, isText := arg.value.(string)
+		if !isText || program == "" {
+			continue // "shell": true names none
+		}
+		dir, name := path.Split(strings.ReplaceAll(program, `\`, "/"))
+		name = strings.TrimSuffix(strings.ToLower(name), ".exe")
+		if !slices.Contains([]string{"", "/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, dir) {
+			// Whatever it is called, this is not the system's shell.
+			r.add(r.opaque("shell "+program, effect.Unknown, "the line is handed to a program that is not a known shell"))
+		}
+		if !slices.Contains(dialects, name) {
+			dialects = append(dialects, name)
+		}
+	}
+	if len(dialects) == 0 {
+		return []string{""}
+	}
+	return dialects
+}
+
+// environment reads an object of variables, or an array of NAME=value.
+func (r *reading) environment() (env map[string]string) {
+	set := func(name, value string) {
+		if old, seen := env[name]; seen && old != value {
+			r.fail("its environment gives %q two values", name)
+		}
+		if env == nil {
+			env = map[string]string{}
+		}
+		env[name] = value
+	}
+	for _, arg := range r.input.all(envField) {
+		object, isObject := arg.value.(map[string]any)
+		for name, value := range object {
+			text, isText := scalarText(value)
+			if !isText {
+				r.fail("its %q gives %q %s where a string belongs", arg.key, name, describeJSON(value))
+			}
+			set(name, text)
+		}
+		if isObject {
+			continue
+		}
+		entries, _ := r.texts([]argument{arg})
+		for _, entry := range entries {
+			name, value, found := strings.Cut(entry, "=")
+			if !found {
+				r.fail("its %q holds an entry that is not NAME=value", arg.key)
+			}
+			set(name, value)
+		}
+	}
+	return env
+}

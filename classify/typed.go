@@ -1,0 +1,69 @@
+package classify
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/redact"
+)
+
+// typing reads input for a process that is already running, which may be a shell or an interpreter.
+func (r *reading) typing() {
+	texts, _ := r.texts(r.input.main(typedField))
+	for _, text := range texts {
+		if strings.Trim(text, "\x03") == "" { // polling, or ctrl-c
+			continue
+		}
+		r.mention(text)
+		typed := r.opaque(r.Tool+" "+strconv.Quote(text), effect.Inline, "it types into a running program")
+		r.add(typed)
+		for _, e := range shifted(r.analyze(text, r.Cwd, "", nil), max(len(r.Summary)-len(text), 0)) {
+			if e.Kind == effect.Danger {
+				e.Part.Outer = typed.Part
+				r.add(e)
+			}
+		}
+	}
+}
+
+// code reads the tools that run a script of the model's own.
+func (r *reading) code() {
+	if len(r.input.all(commandField)) > 0 { // elsewhere, exec is a shell
+		r.Tool = "bash"
+		r.shell()
+		return
+	}
+	for _, text := range r.required(field{"code", "input", "script"}) {
+		r.mention(text)
+		r.add(r.opaque(r.Tool+" "+strconv.Quote(text), effect.Inline, ""))
+	}
+}
+
+// opaque makes the effect of running something that only an exact grant can cover.
+func (r *reading) opaque(command string, class effect.Class, why string) *effect.Effect {
+	part := r.part(r.Tool)
+	part.Names = exactly(command)
+	return &effect.Effect{Kind: effect.Run, Class: class, Subject: command, Part: part, Why: why}
+}
+
+// exactly names a command that has no broader level than itself.
+type exactly string
+
+func (e exactly) Spellings() []string         { return []string{string(e)} }
+func (e exactly) AllowSpellings() []string    { return []string{string(e)} }
+func (e exactly) Covering() []string          { return []string{e.Exact()} }
+func (e exactly) Offered() ([]string, string) { return e.Covering(), e.Exact() }
+func (e exactly) Exact() string               { return "=" + e.Resolved() }
+
+// Resolved holds no secret, yet stays different for texts that differ only in what was redacted.
+func (e exactly) Resolved() string {
+	text := string(e)
+	if redacted := redact.Text(text); redacted != text {
+		digest := sha256.Sum256([]byte(text))
+		return fmt.Sprintf("%s #%x", redacted, digest[:16])
+	}
+	return text
+}

@@ -1,0 +1,112 @@
+package classify
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/redact"
+)
+
+func (r *reading) fetch() {
+	class := effect.Network
+	for _, method := range r.optional(field{"method"}) {
+		if !(field{"GET", "HEAD", "OPTIONS"}).matches(method) {
+			class = effect.Publish
+		}
+	}
+	var addresses []string
+	if len(r.input.main(urlField)) == 0 {
+		// Gemini CLI fetches whatever its prompt names. Beside a URL, a prompt is only a question about the page.
+		for _, prompt := range r.optional(field{"prompt"}) {
+			addresses = append(addresses, urlsIn(prompt)...)
+		}
+	}
+	if len(addresses) == 0 {
+		addresses = r.required(urlField)
+	}
+	for _, address := range addresses {
+		r.reach(address, class)
+	}
+}
+
+func (r *reading) reach(address string, class effect.Class) {
+	r.mention(address)
+	if !isFileURL(strings.TrimSpace(address)) {
+		r.add(place.Reach(address, class, r.part(r.Tool+" "+redact.Text(address))))
+		return
+	}
+	kind := effect.Read
+	if class == effect.Publish {
+		kind = effect.Write
+	}
+	r.touch(place.Access{Kind: kind, Path: address})
+}
+
+// urlsIn finds every URL in prose, also one that follows another without a space.
+func urlsIn(prose string) (urls []string) {
+	for word := range strings.FieldsSeq(prose) {
+		for len(urls) < maxEffects {
+			mark := strings.Index(word, "://")
+			if mark < 0 {
+				break
+			}
+			start := len(strings.TrimRight(word[:mark], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+			urls = append(urls, strings.TrimRight(word[start:], `.,;!?)>"'`+"`"))
+			word = word[mark+len("://"):]
+		}
+	}
+	if len(urls) == maxEffects {
+		return nil // too many to list, so the call fails for want of a URL
+	}
+	return urls
+}
+
+func (r *reading) webSearch() {
+	queries, _ := r.texts(r.input.main(queryField))
+	for _, query := range queries {
+		r.mention(query)
+	}
+	r.byName(effect.Tool, effect.RemoteRead, "")
+	// Codex's search tools also open pages.
+	for _, address := range r.optional(urlField) {
+		r.reach(address, effect.Network)
+	}
+	for _, arg := range r.input.all(field{"open", "find", "click", "screenshot", "action"}) {
+		for _, address := range urlsInJSON(arg.value) {
+			r.reach(address, effect.Network)
+		}
+	}
+}
+
+func urlsInJSON(value any) (urls []string) {
+	switch value := value.(type) {
+	case string:
+		if strings.Contains(value, "://") {
+			return []string{value}
+		}
+	case []any:
+		for _, item := range value {
+			urls = append(urls, urlsInJSON(item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			urls = append(urls, urlsInJSON(value[key])...)
+		}
+	}
+	return urls
+}
+
+func (r *reading) variable() {
+	for _, name := range r.required(variableField) {
+		r.mention(name)
+		part := r.part(r.Tool + " " + name)
+		if strings.ContainsAny(name, "*?") {
+			r.add(&effect.Effect{Kind: effect.Env, Class: effect.Sensitive, Subject: name, Unresolved: true, Part: part, Why: "it may match secrets"})
+			continue
+		}
+		r.add(r.view.Variable(strings.Trim(name, "${} "), part)...)
+	}
+}
