@@ -113,8 +113,12 @@ func contextRows(prompt schema.Prompt, width int) []text.Line {
 	if description := strings.TrimSpace(prompt.Request.Description); description != "" {
 		add("Agent", text.Safe(text.Plain, description))
 	}
+	name := label("Why")
 	for _, reason := range prompt.Reasons {
-		add("Why", text.Safe(text.Plain, reason))
+		if len(prompt.Reasons) > 1 {
+			name = text.Join(name, text.New(text.Dim, "• "))
+		}
+		rows, name = append(rows, text.Hang(name, text.Safe(text.Plain, reason), width)...), label("")
 	}
 	if prompt.Judge != nil {
 		rows = append(rows, judgeCard(prompt.Judge, width)...)

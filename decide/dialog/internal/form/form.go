@@ -95,7 +95,7 @@ func (b *Box) Press(key keys.Key) Action {
 		return None
 	case key.Name == "alt-m", key.Name == "µ" && b.stage != noting: // what option-m types on a Mac
 		return CycleMode
-	case b.pager.press(key, b.stage != noting):
+	case b.pager.press(key, b.stage == noting):
 		return None
 	}
 	switch b.stage {

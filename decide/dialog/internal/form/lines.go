@@ -197,7 +197,7 @@ func (l *Lines) allow(answer schema.Answer) Action {
 		l.answer = answer
 		return Answered
 	}
-	return l.ask("Really allow this "+lasting(answer)+"? Type "+confirmKey+" to allow:", func(reply string) Action {
+	return l.ask("Really allow it "+lasting(answer)+"? Type "+confirmKey+" to allow:", func(reply string) Action {
 		if reply != confirmKey {
 			return l.askDecision()
 		}

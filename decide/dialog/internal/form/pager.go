@@ -27,20 +27,20 @@ func (p *pager) layOut(prompt schema.Prompt, width int) {
 
 func (p *pager) height() int { return len(p.subject) + len(p.context) }
 
-// press reports whether the key scrolls. Home and End do so only if no editor wants them.
-func (p *pager) press(key keys.Key, ends bool) bool {
+// press reports whether the key scrolls. While a note is edited, the editor's keys do not.
+func (p *pager) press(key keys.Key, editing bool) bool {
 	switch {
-	case key.Name == keys.PageUp:
+	case key.Name == keys.PageUp, key.Name == "ctrl-u" && !editing:
 		p.offset -= p.page
-	case key.Name == keys.PageDown:
+	case key.Name == keys.PageDown, key.Name == "ctrl-d" && !editing:
 		p.offset += p.page
 	case key.Name == "shift-up":
 		p.offset--
 	case key.Name == "shift-down":
 		p.offset++
-	case key.Name == keys.Home && ends:
+	case key.Name == keys.Home && !editing:
 		p.offset = 0
-	case key.Name == keys.End && ends:
+	case key.Name == keys.End && !editing:
 		p.offset = p.last
 	default:
 		return false

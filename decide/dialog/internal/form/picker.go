@@ -75,13 +75,17 @@ func (p picker) answer() schema.Answer {
 }
 
 // view shows the current offer with at most mostLevels of its levels.
-func (p picker) view(width, mostLevels int) []text.Line {
+func (p picker) view(width, mostLevels int, airy bool) []text.Line {
 	offer, chosen := p.offers[p.current], p.levels[p.current]
 	var progress text.Line
 	if len(p.offers) > 1 {
 		progress = text.New(text.Dim, fmt.Sprintf("%d of %d", p.current+1, len(p.offers)))
 	}
 	rows := []text.Line{text.Spread(text.Safe(text.Bold, offerTitle(offer)), progress, width)}
+	widest := 0
+	for _, level := range offer.Levels {
+		widest = max(widest, text.Safe(text.Plain, levelName(offer.Tool, level)).Width())
+	}
 	from, to := text.Window(len(offer.Levels), mostLevels, chosen)
 	for i := from; i < to; i++ {
 		style, pointer := text.Plain, text.Pointer(i == chosen)
@@ -94,7 +98,14 @@ func (p picker) view(width, mostLevels int) []text.Line {
 			pointer = text.New(text.Dim, "↓ ")
 		}
 		name := text.Safe(style, levelName(offer.Tool, offer.Levels[i])).Shorten(width - pointer.Width())
-		rows = append(rows, text.Spread(text.Join(pointer, name), text.New(text.Dim, levelReach(offer, i)), width))
+		row, reach := text.Join(pointer, name), text.New(text.Dim, "  "+levelReach(offer, i))
+		if column := min(pointer.Width()+widest, width-len("  all of its tools")); row.Width()+reach.Width() <= width {
+			row = text.Join(row.Pad(column), reach)
+		}
+		rows = append(rows, row)
+	}
+	if airy {
+		rows = append(rows, nil)
 	}
 	return append(rows, p.scopeRow(width))
 }

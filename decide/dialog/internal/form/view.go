@@ -13,7 +13,8 @@ const (
 	fewestColumns = 24
 	fewestRows    = 8
 	edges         = 2
-	gaps          = 3 // blank rows: around the call, and above the hints
+	gaps          = 3  // blank rows: around the call, and above the hints
+	hintedRow     = 38 // the width that the longest row needs with its shortcuts spelled out
 	// airyHeight is the height from which a call that scrolls keeps the blank rows around it.
 	airyHeight = 20
 )
@@ -67,7 +68,7 @@ func (b *Box) modeCaption(room int) text.Line {
 func (b *Box) controls(width, extra int) []text.Line {
 	switch b.stage {
 	case picking:
-		return b.picker.view(width, extra+1)
+		return b.picker.view(width, extra+1, extra > 3)
 	case confirming:
 		return b.confirmation(width)
 	default:
@@ -90,29 +91,44 @@ func (b *Box) choice(r row, width int) text.Line {
 	if r == b.row {
 		style = text.Cyan | text.Bold
 	}
-	name, detail, shortcuts := "Yes", "", []string{"y once"}
+	name, shortcuts := "Yes", []string{"y once"}
 	switch {
 	case r == deny:
 		name, shortcuts = "Deny", []string{"n deny", "e explain"}
 	case r == always && len(b.prompt.Offers) == 0:
-		name, detail, shortcuts, style = "Always yes", "not offered", nil, style&^text.Bold|text.Dim
+		name, shortcuts, style = "Always yes (not offered)", nil, style&^text.Bold|text.Dim
 	case r == always:
 		name, shortcuts = "Always yes", []string{"s session", "a project"}
-		detail = remembered(newPicker(b.prompt.Offers, schema.ScopeSession).answer())
 	}
 	line := text.Join(text.Pointer(r == b.row), text.New(style, strconv.Itoa(int(r)+1)+"  "+name))
-	hints := text.Hints(width, shortcuts...)
-	if width < len("> 2  Always yes  s session  a project") {
+	var hints text.Line
+	switch {
+	case b.stage == noting: // letters go into the note
+	case width < hintedRow:
 		hints = initials(shortcuts)
+	default:
+		hints = text.Hints(width, shortcuts...)
 	}
-	const shortestDetail = 10
-	if room := width - line.Width() - hints.Width() - 4; detail != "" && room >= shortestDetail {
-		line = text.Join(line, text.Spaces(2), text.Safe(text.Dim, detail).Shorten(room))
-	}
-	if b.stage == noting {
-		return line // letters go into the note
+	if r == always && len(b.prompt.Offers) > 0 {
+		suggested := newPicker(b.prompt.Offers, schema.ScopeSession).answer()
+		line = text.Join(line, text.Spaces(2), preview(suggested, width-line.Width()-hints.Width()-4))
 	}
 	return text.Spread(line, hints, width)
+}
+
+// preview tells what a shortcut would grant, as far as there is room.
+func preview(answer schema.Answer, room int) text.Line {
+	const shortest = 16
+	all := text.Safe(text.Dim, remembered(answer))
+	switch {
+	case all.Width() <= room:
+		return all
+	case len(answer.Remember) > 1:
+		return text.New(text.Dim, count(len(answer.Remember), "grant")).Truncate(room)
+	case room >= shortest:
+		return all.Shorten(room)
+	}
+	return nil
 }
 
 func initials(shortcuts []string) text.Line {
@@ -124,7 +140,7 @@ func initials(shortcuts []string) text.Line {
 }
 
 func (b *Box) confirmation(width int) []text.Line {
-	rows := []text.Line{text.New(text.Red|text.Bold, "Really allow this "+lasting(b.answer)+"?")}
+	rows := []text.Line{text.New(text.Red|text.Bold, "Really allow it "+lasting(b.answer)+"?")}
 	if len(b.answer.Remember) > 0 {
 		rows = append(rows, text.Safe(text.Plain, remembered(b.answer)).Shorten(width))
 	}

@@ -5,7 +5,7 @@ import "strings"
 const (
 	widestBox    = 100 // longer rows are hard to read
 	roomyBox     = 60  // from here on the margins are two cells
-	hintDivider  = "  "
+	hintDivider  = " · "
 	cornerMargin = 2 // a corner and one dash
 )
 
@@ -65,7 +65,7 @@ func Hints(width int, hints ...string) Line {
 		key, meaning, _ := strings.Cut(hint, " ")
 		next := Join(New(Plain, key), New(Dim, " "+meaning))
 		if line != nil {
-			next = Join(line, New(Plain, hintDivider), next)
+			next = Join(line, New(Dim, hintDivider), next)
 		}
 		if next.Width() <= width {
 			line = next
