@@ -76,18 +76,12 @@ func (t *Terminal) Type(keys string) {
 	t.world.must(err)
 }
 
-// Answer presses a key until the dialog closes, since a dialog ignores keys that come too soon.
-func (t *Terminal) Answer(key string) {
+// Answer presses keys once the dialog takes them, which it shows by its hints, and waits for it to close.
+func (t *Terminal) Answer(keys string) {
 	t.world.T.Helper()
-	t.Await("raw mode", t.Raw)
-	t.Await("the dialog to close", func() bool {
-		if !t.Raw() {
-			return true
-		}
-		t.Type(key)
-		time.Sleep(100 * time.Millisecond)
-		return false
-	})
+	t.Expect("enter confirm")
+	t.Type(keys)
+	t.Await("the dialog to close", func() bool { return !t.Raw() })
 }
 
 // Raw reports whether the terminal's modes differ from those it started with.
@@ -110,7 +104,7 @@ func (t *Terminal) Await(what string, holds func() bool) {
 	t.world.T.Helper()
 	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.world.T.Fatalf("waited in vain for %q; the screen shows:\n%s", what, t.Screen())
+			t.world.T.Fatalf("waited in vain for %s\nThe screen shows:\n%s", what, t.Screen())
 		}
 	}
 }
