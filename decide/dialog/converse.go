@@ -47,6 +47,9 @@ func converse(ctx context.Context, session *tty.Session, face face, question dec
 			if event.Err != nil {
 				return schema.Answer{}, event.Err
 			}
+			if c.silence == 0 && len(event.Keys) == 0 && !event.Resized {
+				continue
+			}
 			if c.hear(ctx, event) {
 				return face.Answer(), nil
 			}

@@ -25,8 +25,9 @@ type Event struct {
 	Keys []keys.Key
 	// Quiet is how long no key has come. It is counted in waits that found the input empty,
 	// so a stalled process cannot mistake its own delay for the person's silence.
-	Quiet time.Duration
-	Err   error
+	Quiet   time.Duration
+	Resized bool
+	Err     error
 }
 
 // Session is the terminal in raw mode. One goroutine uses it.
@@ -114,6 +115,7 @@ func (s *Session) listen() {
 	defer s.device.close()
 	var decoder keys.Decoder
 	var silence, quiet time.Duration // since the last byte, and since the last key
+	var size [2]int
 	for {
 		var event Event
 		ready := s.device.wait(tick)
@@ -130,7 +132,8 @@ func (s *Session) listen() {
 		if len(event.Keys) > 0 {
 			quiet = 0
 		}
-		event.Quiet = quiet
+		columns, rows := s.Size()
+		event.Quiet, event.Resized, size = quiet, size != [2]int{columns, rows}, [2]int{columns, rows}
 		select {
 		case s.events <- event:
 		case <-s.closed:
