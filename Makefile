@@ -4,16 +4,28 @@ VERSION ?= 0.1.0
 LDFLAGS := -s -w -X main.version=$(VERSION)
 GO_TEST_FLAGS ?=
 
-.PHONY: build test test-go bench fuzz-stream clean
+.PHONY: build cross-build lint lint-go test test-go bench fuzz-stream clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/permit-rpc ./cmd/permit-rpc
 
+cross-build:
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -trimpath -o /dev/null ./cmd/permit-rpc || exit; done
+
+# .ci/install-tools puts the linters in .tools/bin.
+lint: lint-go
+
+lint-go:
+	golangci-lint run
+
 test: test-go
 
 # The test cache cannot see that integration/ depends on the binary that it builds.
-test-go:
+test-go: integration/vscode/node_modules
 	go test -count=1 $(GO_TEST_FLAGS) ./...
+
+integration/vscode/node_modules: integration/vscode/package-lock.json
+	cd $(@D) && npm ci --no-audit --no-fund && touch node_modules
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
