@@ -69,7 +69,7 @@ type JudgeConfig struct {
 	Model             string     `json:"model"`
 	BaseURL           *string    `json:"baseUrl"`
 	APIKeyEnv         *string    `json:"apiKeyEnv"`
-	APIVersion        string     `json:"apiVersion,omitempty"`
+	APIVersion        string     `json:"apiVersion"`
 	Tools             []string   `json:"tools"`
 	Policy            string     `json:"policy"`
 	CanDeny           bool       `json:"canDeny"`

@@ -1,0 +1,164 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"permit-rpc/classify/redact"
+	"permit-rpc/schema"
+)
+
+// scopes are those that hold grants, in the order of Grants' views.
+var scopes = [...]schema.Scope{schema.ScopeSession, schema.ScopeProject, schema.ScopeGlobal}
+
+// Grants are the remembered answers of one session, its project and the user, at one moment.
+type Grants struct{ views [len(scopes)]view }
+
+// Grants returns the grants as the files are now. The empty name is the process's own session.
+func (s *Store) Grants(sessionName string) Grants { return s.grantsWith(s.session(sessionName).view()) }
+
+func (s *Store) grantsWith(session view) Grants {
+	return Grants{[...]view{session, s.project.view(), s.global.view()}}
+}
+
+// Has reports whether the level is granted. With savedOnly, the session's grants do not count.
+func (g Grants) Has(tool, level string, savedOnly bool) bool {
+	for i, view := range g.views {
+		if view.saved == nil || savedOnly && scopes[i] == schema.ScopeSession {
+			continue
+		}
+		if view.saved.Grants.has(tool, level) || view.unsaved.has(tool, level) {
+			return true
+		}
+	}
+	return false
+}
+
+// List returns the grants of a scope, by tool and level. The empty scope is all of them.
+func (g Grants) List(scope schema.Scope) []schema.Grant {
+	grants := []schema.Grant{}
+	for i, view := range g.views {
+		if view.saved != nil && selects(cmp.Or(scope, schema.ScopeAll), scopes[i]) {
+			grants = append(grants, view.saved.Grants.with(view.unsaved.list(scopes[i])).list(scopes[i])...)
+		}
+	}
+	return grants
+}
+
+// Warnings names the files whose grants could not be read.
+func (g Grants) Warnings() (warnings []string) {
+	for _, view := range g.views {
+		if view.saved != nil && view.saved.fault != nil {
+			warnings = append(warnings, view.saved.fault.Error())
+		}
+	}
+	return warnings
+}
+
+func selects(wanted, scope schema.Scope) bool { return wanted == scope || wanted == schema.ScopeAll }
+
+func (s *Store) ledgerOf(scope schema.Scope, sessionName string) *ledger {
+	switch scope {
+	case schema.ScopeProject:
+		return s.project
+	case schema.ScopeGlobal:
+		return s.global
+	}
+	return s.session(sessionName).ledger
+}
+
+// AddGrants stores all of the grants, or none if one is invalid. When it returns they are on the disk;
+// if they could not be saved, they hold until the process ends and the warning says so.
+func (s *Store) AddGrants(sessionName string, grants ...schema.Grant) (warning string, err error) {
+	for _, grant := range grants {
+		if err := CheckGrant(grant); err != nil {
+			return "", err
+		}
+	}
+	for _, scope := range scopes {
+		added := slices.DeleteFunc(slices.Clone(grants), func(grant schema.Grant) bool { return grant.Scope != scope })
+		if len(added) == 0 {
+			continue
+		}
+		if err := s.addTo(scope, sessionName, added); err != nil {
+			warning = "the grant could not be saved, and holds only until this process ends: " + err.Error()
+		}
+	}
+	return warning, nil
+}
+
+func (s *Store) addTo(scope schema.Scope, sessionName string, grants []schema.Grant) (err error) {
+	if scope != schema.ScopeSession || sessionName != "" {
+		if scope == schema.ScopeSession {
+			defer s.pruneSessions()
+		}
+		err = s.ledgerOf(scope, sessionName).update(func(r *record) bool {
+			before := r.Grants.size()
+			r.Grants = r.Grants.with(grants)
+			return r.Grants.size() > before
+		})
+		if err == nil {
+			return nil
+		}
+	}
+	if scope == schema.ScopeSession {
+		s.keepSession(sessionName)
+	}
+	s.ledgerOf(scope, sessionName).hold(func(set grantSet) grantSet { return set.with(grants) })
+	return err
+}
+
+// CheckGrant says why a grant cannot be stored.
+func CheckGrant(grant schema.Grant) error {
+	switch {
+	case !slices.Contains(scopes[:], grant.Scope):
+		return fmt.Errorf("scope: %q is not one of session, project, global", grant.Scope)
+	case strings.TrimSpace(grant.Tool) == "":
+		return errors.New("tool: must not be empty")
+	case strings.TrimSpace(grant.Level) == "":
+		return errors.New("level: must not be empty")
+	case !utf8.ValidString(grant.Tool) || !utf8.ValidString(grant.Level):
+		return errors.New("level: must be valid UTF-8")
+	case redact.Text(grant.Level) != grant.Level:
+		return errors.New("level: holds what looks like a secret, which is never stored; grant the command's leading words instead")
+	}
+	return nil
+}
+
+// Forget removes the grants that the filter selects, and counts them.
+// Its empty Tool or Level stands for any, and its empty Scope for the session.
+func (s *Store) Forget(sessionName string, filter schema.Grant) (removed int, err error) {
+	wanted := cmp.Or(filter.Scope, schema.ScopeSession)
+	if wanted != schema.ScopeAll && !slices.Contains(scopes[:], wanted) {
+		return 0, fmt.Errorf("scope: %q is not one of session, project, global, all", wanted)
+	}
+	for _, scope := range scopes {
+		if selects(wanted, scope) {
+			count, failure := s.ledgerOf(scope, sessionName).forget(filter)
+			removed, err = removed+count, errors.Join(err, failure)
+		}
+	}
+	return removed, err
+}
+
+func (l *ledger) forget(filter schema.Grant) (int, error) {
+	var held, saved int
+	l.hold(func(set grantSet) grantSet {
+		rest := set.without(filter)
+		held = set.size() - rest.size()
+		return rest
+	})
+	err := l.updateIfThere(func(r *record) bool {
+		rest := r.Grants.without(filter)
+		saved, r.Grants = r.Grants.size()-rest.size(), rest
+		return saved > 0
+	})
+	if err != nil {
+		return held, err
+	}
+	return held + saved, nil
+}

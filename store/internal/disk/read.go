@@ -1,0 +1,77 @@
+// Package disk reads and writes small files so that no fault of the file system hangs a check,
+// and no crash or second process loses what was stored.
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// Source is a file to read, and what is asked of it.
+type Source struct {
+	Path string
+	// Limit is the greatest size, in MiB.
+	Limit int64
+	// Private refuses a file that another user could have written.
+	Private bool
+}
+
+// Read returns the file's content. The error is fs.ErrNotExist only if there is nothing at the path:
+// a link that leads nowhere may once have led to rules. Errors do not name the file.
+func (s Source) Read() ([]byte, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	file, err := os.OpenFile(s.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if Absent(err) {
+		if isLink(s.Path) {
+			return nil, errors.New("it is a link to a file that does not exist")
+		}
+		return nil, fs.ErrNotExist
+	} else if err != nil {
+		return nil, Cause(err)
+	}
+	defer file.Close()
+
+	info, err := file.Stat() // the handle, since the path can be swapped
+	switch {
+	case err != nil:
+		return nil, Cause(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case s.Private && !isPrivate(info):
+		return nil, errors.New("another user could have written it; make it yours and run chmod 600 on it")
+	}
+	limit := s.Limit << 20
+	content := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+	if info.Size() <= limit {
+		if _, err := content.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
+			return nil, Cause(err)
+		}
+	}
+	if max(info.Size(), int64(content.Len())) > limit {
+		return nil, fmt.Errorf("it is larger than %d MiB", s.Limit)
+	}
+	return content.Bytes(), nil
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// Absent reports whether err says that there is no such file.
+func Absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Cause strips the operation and the path from an error of package os.
+func Cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	return err
+}

@@ -1,0 +1,23 @@
+//go:build !unix
+
+package disk
+
+import (
+	"io/fs"
+	"os"
+)
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{absent: Absent(err) && !isLink(path)}
+	}
+	modified := info.ModTime().UnixNano()
+	return stamp{size: info.Size(), modified: modified, changed: modified}
+}
+
+// isPrivate leaves the question to the access list of the user's profile folder.
+func isPrivate(fs.FileInfo) bool { return true }
+
+// IdentityOf gives none, so that no process holds the audit log open against its rotation.
+func IdentityOf(fs.FileInfo) Identity { return Identity{} }

@@ -1,0 +1,36 @@
+//go:build unix
+
+package disk
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func stampOf(path string) stamp {
+	var info unix.Stat_t
+	if err := unix.Lstat(path, &info); err != nil {
+		return stamp{absent: err == unix.ENOENT || err == unix.ENOTDIR} //nolint:errorlint // a bare errno
+	}
+	if info.Mode&unix.S_IFMT == unix.S_IFLNK && unix.Stat(path, &info) != nil {
+		return stamp{}
+	}
+	return stamp{
+		Identity: Identity{uint64(info.Dev), info.Ino}, size: info.Size, //nolint:unconvert // Dev's type varies by system
+		modified: info.Mtim.Nano(), changed: info.Ctim.Nano(),
+	}
+}
+
+func isPrivate(info fs.FileInfo) bool {
+	owner := int(info.Sys().(*syscall.Stat_t).Uid)
+	return info.Mode()&0o002 == 0 && (owner == os.Geteuid() || owner == 0)
+}
+
+// IdentityOf returns the identity of an open file.
+func IdentityOf(info fs.FileInfo) Identity {
+	system := info.Sys().(*syscall.Stat_t)
+	return Identity{uint64(system.Dev), system.Ino} //nolint:unconvert // Dev's type varies by system
+}

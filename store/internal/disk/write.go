@@ -1,0 +1,86 @@
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Only the user may see what is stored.
+const (
+	PrivateFile   fs.FileMode = 0o600
+	PrivateFolder fs.FileMode = 0o700
+)
+
+// lockPatience is how long a writer waits for another, which may have been stopped while it held the lock.
+const lockPatience = 5 * time.Second
+
+// Locked runs work while no other process or goroutine holds the lock file.
+func Locked(path string, work func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), PrivateFolder); err != nil {
+		return err
+	}
+	lock := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR|syscall.O_NONBLOCK))
+	// Waiting in the kernel is fair to each of many writers, as polling is not.
+	acquired := make(chan error, 1)
+	go func() { acquired <- lock.Lock() }()
+	select {
+	case err := <-acquired:
+		defer lock.Close()
+		if err != nil {
+			return err
+		}
+		return work()
+	case <-time.After(lockPatience):
+		go func() {
+			<-acquired
+			lock.Close()
+		}()
+		return fmt.Errorf("another process has held %s for %v", path, lockPatience)
+	}
+}
+
+// Replace gives a file new content, all or nothing, and returns when that is on the disk.
+// A file that exists keeps its permissions, and a link stays a link. The caller holds the lock,
+// so one name does for the draft, and a crash leaves at most one behind.
+func Replace(path string, content []byte, perm fs.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		perm = info.Mode().Perm()
+	}
+	folder, draft := filepath.Dir(path), path+".tmp"
+	if err := os.MkdirAll(folder, PrivateFolder); err != nil {
+		return err
+	}
+	_ = os.Remove(draft) // if it stays, creating it fails
+	err := create(draft, content, perm)
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+		return fmt.Errorf("write %s: %w", path, Cause(err))
+	}
+	if handle, err := os.Open(folder); err == nil {
+		_ = handle.Sync() // not every system can sync a folder
+		handle.Close()
+	}
+	return nil
+}
+
+func create(path string, content []byte, perm fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
+}

@@ -1,0 +1,147 @@
+package layers
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/pattern"
+	"permit-rpc/store/internal/jsonc"
+)
+
+// checked returns a value in its usual spelling, or says what is wrong with it.
+func checked(key string, value any, rules *jsonschema.Schema) (any, error) {
+	choices := Choices(rules)
+	if text, ok := value.(string); ok {
+		value = respelled(text, choices)
+	}
+	if rules.Validate(value) != nil {
+		if key == "judge.apiKeyEnv" { // not shown, since it is likely the key itself
+			return nil, errors.New("this is not the name of an environment variable, or null")
+		}
+		if text, ok := value.(string); ok && len(choices) > 0 {
+			return nil, notOneOf(text, choices)
+		}
+		return nil, fmt.Errorf("%s is not %s", shown(value), expected(rules))
+	}
+	if text, ok := value.(string); ok {
+		return checkedText(key, text)
+	}
+	return value, nil
+}
+
+// kinds are the tools of a rule that stand for a kind of effect.
+var kinds = []string{"bash", "read", "edit", "delete", "fetch", "env", "danger"}
+
+// checkedText checks what a schema cannot say about a string.
+func checkedText(key, text string) (_ string, err error) {
+	switch key {
+	case "rules.tool":
+		return respelled(text, kinds), nil
+	case "rules.commandRegex", "rules.pathRegex":
+		_, err = regexp.Compile(text)
+	case "rules.path", "secrets.add", "secrets.except":
+		_, err = pattern.NewPath(text, "/", "/")
+	case "rules.host":
+		if strings.Contains(text, "/") {
+			err = fmt.Errorf("%s is not a host; leave out the scheme and the path", shown(text))
+		}
+	case "requireAlways":
+		return dangerKey(text)
+	}
+	if err != nil {
+		return "", errors.New(clip(err.Error()))
+	}
+	return text, nil
+}
+
+// checkedName checks the name of a map's entry.
+func checkedName(key, name string, value jsonc.Node) (string, error) {
+	switch {
+	case name == "":
+		return "", errors.New("a name cannot be empty")
+	case key == "dangers":
+		return dangerKey(name)
+	}
+	_ = value
+	return name, nil
+}
+
+func dangerKey(text string) (string, error) {
+	keys := effect.DangerKeys()
+	if key := respelled(text, keys); key == "*" || slices.Contains(keys, key) {
+		return key, nil
+	}
+	return "", notOneOf(text, keys)
+}
+
+// checkRule checks how a rule's fields go together.
+func checkRule(rule map[string]any) error {
+	has := func(fields ...string) bool {
+		return slices.ContainsFunc(fields, func(field string) bool { return rule[field] != nil })
+	}
+	switch {
+	case !has("action"):
+		return errors.New(`a rule needs an "action": allow, ask or deny`)
+	case !has("tool", "command", "commandRegex", "path", "pathRegex", "host"):
+		return errors.New(`a rule needs one of tool, command, commandRegex, path, pathRegex and host; "tool": "*" matches everything`)
+	case rule["soft"] == true && rule["action"] != "deny":
+		return errors.New(`only a deny rule can be "soft"`)
+	}
+	return nil
+}
+
+// Choices lists the words that a value may be, if it is one of a few.
+func Choices(rules *jsonschema.Schema) (choices []string) {
+	for _, choice := range rules.Enum {
+		choices = append(choices, fmt.Sprint(choice))
+	}
+	return choices
+}
+
+// expected completes the sentence "This is not …".
+func expected(rules *jsonschema.Schema) string {
+	if len(rules.Enum) > 0 {
+		return "one of " + strings.Join(Choices(rules), ", ")
+	}
+	words := map[string]string{
+		"string": "a text in quotes", "boolean": "true or false", "integer": "a whole number", "number": "a number",
+		"array": "a list in brackets", "object": "an object in braces", "null": "null",
+	}
+	if rules.MinLength > 0 {
+		words["string"] = "a text in quotes that is not empty"
+	}
+	if rules.Minimum != nil && rules.Maximum != nil {
+		bounds := fmt.Sprintf(" from %s to %s", rules.Minimum.RatString(), rules.Maximum.RatString())
+		words["integer"] += bounds
+		words["number"] += bounds
+	}
+	var options []string
+	for _, kind := range rules.Types {
+		options = append(options, words[kind])
+	}
+	return strings.Join(options, ", or ")
+}
+
+func shown(value any) string { return clip(jsonc.Inline(value)) }
+
+// clip shortens a file's own text for a message, and leaves no control character in it.
+func clip(text string) string {
+	const longest = 120
+	clipped := fmt.Sprintf("%.*s", longest, text)
+	if len(clipped) < len(text) {
+		clipped += "…"
+	}
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, clipped)
+}

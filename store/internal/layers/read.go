@@ -1,0 +1,214 @@
+package layers
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/jsonc"
+)
+
+// File is what could be read of one config file.
+type File struct {
+	Path     string
+	Entries  []Entry
+	Problems []Problem
+}
+
+// Entry is one thing that a file sets: a key, one item of a list that adds up, or one name of a map.
+type Entry struct {
+	Key   string // such as "judge.thresholds.allow"
+	Name  string // within a map, such as a danger's key
+	Value any
+	Line  int
+}
+
+// Label is the entry's key, with its name if it has one.
+func (e Entry) Label() string { return join(e.Key, e.Name) }
+
+// Problem is something that was dropped.
+type Problem struct {
+	Line int // 0: the file as a whole
+	Key  string
+	Text string
+	// Harmless says that what was dropped cannot have restricted anything.
+	Harmless bool
+}
+
+// Describe names the file, line and key.
+func (p Problem) Describe(path string) string {
+	return strings.Join(slices.DeleteFunc([]string{Place(path, p.Line), p.Key, p.Text}, func(s string) bool { return s == "" }), ": ")
+}
+
+// Place is "file:line".
+func Place(path string, line int) string {
+	if line == 0 {
+		return path
+	}
+	return fmt.Sprintf("%s:%d", path, line)
+}
+
+// Unreadable is a file of which nothing could be read.
+func Unreadable(path string, err error) *File {
+	problem := Problem{Text: "cannot be read: " + err.Error()}
+	if syntax, ok := errors.AsType[*jsonc.SyntaxError](err); ok {
+		problem = Problem{Line: syntax.Line, Text: "does not parse: " + syntax.Problem}
+	}
+	return &File{Path: path, Problems: []Problem{problem}}
+}
+
+// Read checks each value against the schema by itself, so that a bad one costs no other.
+func Read(path string, doc *jsonc.Document) *File {
+	rules, err := schema.Compiled("Config")
+	if err != nil {
+		return Unreadable(path, err)
+	}
+	file := &File{Path: path}
+	file.readGroup("", doc.Root, rules)
+	return file
+}
+
+// mostProblems bounds the work and the warnings for a file that is not a config at all.
+const mostProblems = 20
+
+func (f *File) report(problem Problem) {
+	if len(f.Problems) >= mostProblems {
+		f.Problems, problem = f.Problems[:mostProblems], Problem{Text: "has more faults than are listed"}
+	}
+	f.Problems = append(f.Problems, problem)
+}
+
+func (f *File) drop(node jsonc.Node, key, text string) {
+	f.report(Problem{Line: node.Line(), Key: clip(key), Text: text})
+}
+
+// decidesNothing reports whether a key's value, whatever was meant, cannot have been a restriction.
+func decidesNothing(key string) bool {
+	group, _, _ := strings.Cut(key, ".")
+	return group == "notes" || group == "typing" || group == "prompt" || key == "secrets.except" || key == "judge.timeoutMs"
+}
+
+// members visits an object's members, and reports a name that comes twice: one would hide the other.
+func (f *File) members(key string, object jsonc.Node, visit func(name string, member jsonc.Node)) {
+	seen := map[string]bool{}
+	for name, member := range object.Members() {
+		if seen[name] {
+			f.drop(member, join(key, name), "is set twice; keep one")
+		}
+		seen[name] = true
+		visit(name, member)
+	}
+}
+
+func (f *File) readGroup(key string, object jsonc.Node, rules *jsonschema.Schema) {
+	f.members(key, object, func(name string, member jsonc.Node) {
+		switch property := rules.Properties[name]; {
+		case key == "" && name == "$schema":
+		case property == nil:
+			f.drop(member, join(key, name), unknownKey(name, rules))
+		default:
+			f.readKey(join(key, name), member, property)
+		}
+	})
+}
+
+func (f *File) readKey(key string, node jsonc.Node, rules *jsonschema.Schema) {
+	values, isMap := rules.AdditionalProperties.(*jsonschema.Schema)
+	items, isList := rules.Items.(*jsonschema.Schema)
+	switch {
+	case isMap && node.IsObject():
+		f.members(key, node, func(name string, member jsonc.Node) { f.readNamed(key, name, member, values) })
+	case key == "noUI":
+		f.readNamed(key, "*", node, values)
+	case len(rules.Properties) > 0 && node.IsObject():
+		f.readGroup(key, node, rules)
+	case isList && node.IsArray():
+		f.readList(key, node, items)
+	default:
+		if value, err := checked(key, node.Value(), rules); err != nil {
+			f.report(Problem{Line: node.Line(), Key: key, Text: err.Error(), Harmless: decidesNothing(key)})
+		} else {
+			f.Entries = append(f.Entries, Entry{Key: key, Value: value, Line: node.Line()})
+		}
+	}
+}
+
+func (f *File) readNamed(key, name string, node jsonc.Node, rules *jsonschema.Schema) {
+	value, err := checked(key, node.Value(), rules)
+	known := name
+	if err == nil {
+		known, err = checkedName(key, name, node)
+	}
+	if err != nil {
+		f.drop(node, strings.TrimSuffix(join(key, name), ".*"), err.Error())
+		return
+	}
+	f.Entries = append(f.Entries, Entry{Key: key, Name: known, Value: value, Line: node.Line()})
+}
+
+func (f *File) readList(key string, list jsonc.Node, rules *jsonschema.Schema) {
+	whole := []any{}
+	for _, item := range list.Items() {
+		value, ok := f.readItem(key, item, rules)
+		switch {
+		case !ok:
+		case AddsUp(key):
+			f.Entries = append(f.Entries, Entry{Key: key, Value: value, Line: item.Line()})
+		default:
+			whole = append(whole, value)
+		}
+	}
+	if !AddsUp(key) {
+		f.Entries = append(f.Entries, Entry{Key: key, Value: whole, Line: list.Line()})
+	}
+}
+
+func (f *File) readItem(key string, item jsonc.Node, rules *jsonschema.Schema) (any, bool) {
+	if key == "rules" && item.IsObject() {
+		return f.readRule(item, rules)
+	}
+	value, err := checked(key, item.Value(), rules)
+	if err != nil {
+		f.report(Problem{Line: item.Line(), Key: key, Text: err.Error(), Harmless: key == "allow" || decidesNothing(key)})
+	}
+	return value, err == nil
+}
+
+// readRule takes a rule whole or not at all, since without one of its matchers it would cover more.
+func (f *File) readRule(object jsonc.Node, rules *jsonschema.Schema) (any, bool) {
+	part := &File{}
+	part.readGroup("rules", object, rules)
+	rule := map[string]any{}
+	for _, entry := range part.Entries {
+		rule[strings.TrimPrefix(entry.Key, "rules.")] = entry.Value
+	}
+	if len(part.Problems) > 0 {
+		f.report(part.Problems[0])
+		return nil, false
+	}
+	if err := checkRule(rule); err != nil {
+		f.drop(object, "rules", err.Error())
+		return nil, false
+	}
+	return rule, true
+}
+
+func unknownKey(name string, group *jsonschema.Schema) string {
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(group.Properties)), func(key string) bool { return key == "$schema" })
+	if near := Nearest(name, known); near != "" {
+		return fmt.Sprintf("unknown key; did you mean %q?", near)
+	}
+	return "unknown key; the keys here are " + strings.Join(known, ", ")
+}
+
+func join(key, name string) string {
+	if key == "" || name == "" {
+		return key + name
+	}
+	return key + "." + name
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/disk"
+	"permit-rpc/store/internal/jsonc"
+)
+
+const (
+	formatVersion = 1
+	largestRecord = 16 // MiB
+)
+
+// record is the content of each file that permit-rpc keeps for itself.
+type record struct {
+	Version int         `json:"version"`
+	Project string      `json:"project,omitempty"`
+	Trusted string      `json:"trusted,omitempty"`
+	Mode    schema.Mode `json:"mode,omitempty"`
+	Grants  grantSet    `json:"grants,omitempty"`
+
+	fault error // why the file counts as empty
+}
+
+// ledger is one such file, and the grants that could not be saved in it.
+type ledger struct {
+	file   *disk.Cached[*record]
+	blank  record
+	locked func(func() error) error
+
+	mu      sync.Mutex
+	unsaved grantSet
+}
+
+// newLedger names a file in the state folder. With no names, the ledger is in memory only.
+func (s *Store) newLedger(blank record, names ...string) *ledger {
+	l := &ledger{blank: blank, locked: s.locked}
+	path := ""
+	if len(names) > 0 {
+		path = under(s.paths.State, names...)
+	}
+	l.file = disk.NewCached(recordAt(path), func(content []byte, err error) *record { return l.parse(path, content, err) })
+	return l
+}
+
+func recordAt(path string) disk.Source {
+	return disk.Source{Path: path, Limit: largestRecord, Private: true}
+}
+
+func (l *ledger) parse(path string, content []byte, err error) *record {
+	var r record
+	if err == nil {
+		err = r.decode(content)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		r = l.blank
+	case err != nil:
+		r = record{fault: fmt.Errorf("%s cannot be read, and is left as it is: %w", path, err)}
+	}
+	return &r
+}
+
+func (r *record) decode(content []byte) error {
+	if !json.Valid(content) { // edited by hand, perhaps
+		doc, err := jsonc.Parse(content)
+		if errors.Is(err, jsonc.ErrEmpty) {
+			return fs.ErrNotExist
+		} else if err != nil {
+			return err
+		}
+		content = doc.Root.JSON()
+	}
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder.DisallowUnknownFields() // or the next write would lose them
+	err := decoder.Decode(r)
+	switch {
+	case r.Version > formatVersion:
+		return fmt.Errorf("its version is %d, and this permit-rpc knows only %d; upgrade", r.Version, formatVersion)
+	case err != nil:
+		return err
+	case r.Version < 1:
+		return errors.New(`it has no "version"`)
+	case r.Mode != "" && !storable(r.Mode):
+		return fmt.Errorf("%q is not a mode that is stored", r.Mode)
+	}
+	r.Grants.sort()
+	return nil
+}
+
+// view is a ledger at one moment.
+type view struct {
+	saved   *record
+	unsaved grantSet
+}
+
+func (l *ledger) view() view {
+	l.mu.Lock()
+	unsaved := l.unsaved
+	l.mu.Unlock()
+	return view{l.file.Get(), unsaved}
+}
+
+// update reads the file afresh under the lock, and writes it back if change reports that it changed.
+func (l *ledger) update(change func(*record) bool) error {
+	return l.locked(func() error {
+		path := l.file.Path()
+		content, err := recordAt(path).Read()
+		r := l.parse(path, content, err)
+		if r.fault != nil || !change(r) {
+			return r.fault
+		}
+		r.Version = formatVersion
+		var out bytes.Buffer
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		if err := encoder.Encode(r); err != nil {
+			return err
+		}
+		if out.Len() > largestRecord<<20 {
+			return fmt.Errorf("%s would be larger than %d MiB; forget some grants", path, largestRecord)
+		}
+		return disk.Replace(path, out.Bytes(), disk.PrivateFile)
+	})
+}
+
+// updateIfThere is update for a change that only takes away, and so needs no folder or lock made for it.
+func (l *ledger) updateIfThere(change func(*record) bool) error {
+	if !exists(l.file.Path()) {
+		return nil
+	}
+	return l.update(change)
+}
+
+func (l *ledger) hold(change func(grantSet) grantSet) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.unsaved = change(l.unsaved)
+}

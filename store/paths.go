@@ -1,0 +1,121 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/auditlog"
+)
+
+// ProjectFile is the name of a project's config.
+const ProjectFile = ".permit.json"
+
+const lockFile = "lock"
+
+var errNoHome = errors.New("there is no home folder; set HOME or PERMIT_HOME")
+
+// FindRoot returns the nearest folder at or above start that holds .permit.json or .git, or else start.
+// It passes over the home folder, which would put all of the user's files in the workspace.
+func FindRoot(start, home string) string {
+	start = absolute(start)
+	if home != "" {
+		home = absolute(home)
+	}
+	for folder := start; ; folder = filepath.Dir(folder) {
+		if folder == home {
+			return start // and so would any folder above it
+		}
+		if exists(filepath.Join(folder, ProjectFile)) || exists(filepath.Join(folder, ".git")) {
+			return folder
+		}
+		if folder == filepath.Dir(folder) {
+			return start
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func locate(root, home, given string, getenv func(string) string) schema.Paths {
+	folder := func(variable, fallback string) string {
+		switch {
+		case getenv("PERMIT_HOME") != "":
+			return spelledOut(getenv("PERMIT_HOME"), home)
+		case filepath.IsAbs(getenv(variable)): // XDG has a relative path ignored
+			return filepath.Join(getenv(variable), "permit-rpc")
+		case home != "":
+			return filepath.Join(home, fallback, "permit-rpc")
+		}
+		return ""
+	}
+	state := folder("XDG_STATE_HOME", ".local/state")
+	paths := schema.Paths{
+		UserConfig:    under(folder("XDG_CONFIG_HOME", ".config"), "config.json"),
+		ProjectConfig: filepath.Join(root, ProjectFile),
+		State:         state,
+		Audit:         under(state, "audit.jsonl"),
+	}
+	if given != "" {
+		paths.GivenConfig = spelledOut(given, home)
+	}
+	return paths
+}
+
+// spelledOut makes a path absolute. It expands ~, since an agent's settings are not read by a shell.
+func spelledOut(path, home string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && home != "" {
+		return filepath.Join(home, rest)
+	}
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// under joins names to a folder, unless there is no folder.
+func under(folder string, names ...string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, filepath.Join(names...))
+}
+
+// fileName turns any texts into a name that is safe on every file system.
+func fileName(texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return hex.EncodeToString(sum[:16]) + ".json"
+}
+
+// Own lists the files and folders that no call may change unasked, resolved.
+func (s *Store) Own() []string {
+	own := []string{s.paths.UserConfig, s.paths.ProjectConfig, s.paths.GivenConfig}
+	for _, folder := range slices.Compact([]string{s.paths.State, filepath.Dir(s.paths.UserConfig)}) {
+		if folder == "" || folder == "." {
+			continue
+		}
+		folder = absolute(folder)
+		if way, err := filepath.Rel(folder, s.root); err != nil || !filepath.IsLocal(way) {
+			own = append(own, folder)
+			continue
+		}
+		// The project lies in this folder, so not all of it is ours.
+		for _, name := range []string{"trust", "projects", "sessions", "grants.json", lockFile} {
+			own = append(own, filepath.Join(folder, name))
+		}
+		own = append(own, auditlog.Files(s.paths.Audit)...)
+	}
+	own = slices.DeleteFunc(own, func(path string) bool { return path == "" })
+	for i, path := range own {
+		own[i] = absolute(path)
+	}
+	return own
+}

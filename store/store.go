@@ -1,0 +1,109 @@
+// Package store keeps all that is on disk: config, trust, grants, sessions' modes and the audit log.
+// Whatever it returns is as the files are now, at the cost of one stat for each.
+package store
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"permit-rpc/classify"
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/auditlog"
+	"permit-rpc/store/internal/disk"
+)
+
+// Options say where a store's files are.
+type Options struct {
+	// Root is the project's folder, and Home the user's. Home may be empty.
+	Root, Home string
+	// ConfigFile is trusted as given: --config or PERMIT_CONFIG.
+	ConfigFile string
+	// Mode wins over the files and over a session's stored mode: --mode or PERMIT_MODE.
+	Mode   schema.Mode
+	Getenv func(string) string
+	Now    func() time.Time
+}
+
+// Store is one project's view of the user's files. It is safe for concurrent use.
+type Store struct {
+	root, home string
+	paths      schema.Paths
+	flagMode   schema.Mode
+	now        func() time.Time
+
+	userFile, projectFile, givenFile *disk.Cached[*configFile]
+	trust, global, project           *ledger
+	log                              *auditlog.Log
+
+	mu       sync.Mutex
+	config   *Config
+	sessions map[string]*session
+	pruned   sync.Once
+}
+
+// Open touches no file but to resolve paths. What is wrong with the files shows in warnings later.
+func Open(options Options) *Store {
+	s := &Store{root: absolute(options.Root), flagMode: options.Mode, now: options.Now, sessions: map[string]*session{}}
+	if s.now == nil {
+		s.now = time.Now
+	}
+	if options.Getenv == nil {
+		options.Getenv = func(string) string { return "" }
+	}
+	if options.Home != "" {
+		s.home = absolute(options.Home)
+	}
+	s.paths = locate(s.root, s.home, options.ConfigFile, options.Getenv)
+
+	s.userFile = watchConfig(s.paths.UserConfig, false)
+	s.projectFile = watchConfig(s.paths.ProjectConfig, false)
+	s.givenFile = watchConfig(s.paths.GivenConfig, s.paths.GivenConfig != "")
+	s.trust = s.newLedger(record{Project: s.root}, "trust", fileName(s.root))
+	s.project = s.newLedger(record{Project: s.root}, "projects", fileName(s.root))
+	s.global = s.newLedger(record{}, "grants.json")
+	s.log = auditlog.New(s.paths.Audit, s.locked)
+	return s
+}
+
+// Root is the project's folder, absolute and resolved.
+func (s *Store) Root() string { return s.root }
+
+// Home is the user's home folder, absolute and resolved, or empty if there is none.
+func (s *Store) Home() string { return s.home }
+
+// Paths lists the store's files.
+func (s *Store) Paths() schema.Paths { return s.paths }
+
+// State is all that a check is decided by.
+type State struct {
+	Config *Config
+	Grants Grants
+	Mode   schema.Mode
+}
+
+// State is Config, Grants and Mode at once, and looks at each file only once.
+func (s *Store) State(sessionName string) State {
+	config, session := s.Config(), s.session(sessionName)
+	own := session.view()
+	mode, _ := s.modeOf(session, own, config)
+	return State{config, s.grantsWith(own), mode}
+}
+
+// locked runs work while no other writer of the user's files does.
+func (s *Store) locked(work func() error) error {
+	if s.paths.State == "" {
+		return errNoHome
+	}
+	return disk.Locked(filepath.Join(s.paths.State, lockFile), work)
+}
+
+func absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return classify.Resolve(path, path)
+	}
+	start, _ := os.Getwd() // it fails in a deleted folder
+	return classify.Resolve(classify.Resolve("/", start), cmp.Or(path, "."))
+}
