@@ -100,10 +100,16 @@ func (s *Store) locked(work func() error) error {
 	return disk.Locked(filepath.Join(s.paths.State, lockFile), work)
 }
 
+// deletedFolder stands for a working directory that is gone. Nothing real lies in it, as all would in "/".
+const deletedFolder = "/dev/null/deleted-folder"
+
 func absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return classify.Resolve(path, path)
+	start := "/"
+	if !filepath.IsAbs(path) {
+		var err error
+		if start, err = os.Getwd(); err != nil {
+			return deletedFolder
+		}
 	}
-	start, _ := os.Getwd() // it fails in a deleted folder
-	return classify.Resolve(classify.Resolve("/", start), cmp.Or(path, "."))
+	return classify.Resolve(start, cmp.Or(path, "."))
 }
