@@ -1,0 +1,79 @@
+// Package decide answers whether a tool call may run. The order of its steps is in pipeline.go,
+// and what follows them, up to the person, in check.go.
+package decide
+
+import (
+	"sync/atomic"
+
+	"permit-rpc/classify"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+// Options are what an Engine is made of.
+type Options struct {
+	Store *store.Store
+	// Environ is the environment that commands are taken to run in.
+	Environ []string
+	// Binary is the path of permit-rpc itself, which only the person may change.
+	Binary string
+	// Judge may be nil.
+	Judge Judge
+}
+
+// Engine decides calls for one project. It is safe for concurrent use.
+type Engine struct {
+	store   *store.Store
+	environ []string
+	binary  string
+	judge   Judge
+
+	tools     classify.Tools
+	compiled  atomic.Pointer[policy]
+	prompter  atomic.Pointer[Prompter]
+	onDecided atomic.Pointer[func(schema.AuditEntry)]
+	queue     queue
+}
+
+// New makes an engine that has nobody to ask.
+func New(options Options) *Engine {
+	return &Engine{store: options.Store, environ: options.Environ, binary: options.Binary, judge: options.Judge}
+}
+
+// SetPrompter says who asks the person. With nil, nobody can be asked.
+func (e *Engine) SetPrompter(prompter Prompter) { e.prompter.Store(&prompter) }
+
+func (e *Engine) currentPrompter() Prompter {
+	if prompter := e.prompter.Load(); prompter != nil {
+		return *prompter
+	}
+	return nil
+}
+
+// OnDecided sets the function that hears of each decision, after it is logged and before it is returned.
+func (e *Engine) OnDecided(listener func(schema.AuditEntry)) { e.onDecided.Store(&listener) }
+
+// RegisterTool describes a tool of the host's own.
+func (e *Engine) RegisterTool(tool schema.ToolDescription) error { return e.tools.Register(tool) }
+
+// SetMode changes a session's mode, or with "" moves it on to the next of manual, accept-edits and
+// auto. Waiting calls are decided again.
+func (e *Engine) SetMode(session string, mode schema.Mode) (now schema.Mode, warning string) {
+	if mode == "" {
+		mode = nextMode(e.store.Mode(session))
+	}
+	warning = e.store.SetMode(session, mode)
+	e.queue.reconsider()
+	return mode, warning
+}
+
+func nextMode(mode schema.Mode) schema.Mode {
+	switch mode {
+	case schema.Manual:
+		return schema.AcceptEdits
+	case schema.AcceptEdits:
+		return schema.Auto
+	default:
+		return schema.Manual
+	}
+}

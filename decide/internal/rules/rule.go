@@ -1,0 +1,120 @@
+// Package rules compiles the config's rules and finds those that an effect meets.
+package rules
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify"
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/pattern"
+	"permit-rpc/schema"
+)
+
+// The kinds of effect, as the tool of a rule or a grant names them.
+const (
+	Bash   = "bash"
+	Read   = "read"
+	Edit   = "edit"
+	Delete = "delete"
+	Fetch  = "fetch"
+	Env    = "env"
+	Danger = "danger"
+)
+
+var kinds = [...]string{
+	effect.Run: Bash, effect.Read: Read, effect.Write: Edit, effect.Delete: Delete,
+	effect.Fetch: Fetch, effect.Env: Env, effect.Danger: Danger,
+}
+
+// KindOf gives the name that rules and grants have for a kind of effect, or "" if they have none.
+func KindOf(kind effect.Kind) string { return kinds[kind] }
+
+// IsKind reports whether tool names a kind of effect, and not one tool.
+func IsKind(tool string) bool { return tool != "" && slices.Contains(kinds[:], tool) }
+
+// Rule is a rule of the config, compiled.
+type Rule struct {
+	schema.Rule
+	// Source is the file and line that it comes from.
+	Source string
+
+	order                   int
+	commandRegex, pathRegex *regexp.Regexp
+	paths                   []pattern.Path // as written, and with its links resolved
+}
+
+func compile(written schema.Rule, root, home string) (*Rule, error) {
+	rule := &Rule{Rule: written}
+	rule.Host = strings.ToLower(rule.Host)
+	var err error
+	if rule.CommandRegex != "" {
+		if rule.commandRegex, err = regexp.Compile(rule.CommandRegex); err != nil {
+			return nil, err
+		}
+	}
+	if rule.PathRegex != "" {
+		if rule.pathRegex, err = regexp.Compile(rule.PathRegex); err != nil {
+			return nil, err
+		}
+	}
+	if rule.Path != "" {
+		path, err := pattern.NewPath(rule.Path, root, home)
+		if err != nil {
+			return nil, err
+		}
+		rule.paths = []pattern.Path{path}
+		if resolved := classify.Resolve(root, path.Base()); resolved != path.Base() {
+			rule.paths = append(rule.paths, path.WithBase(resolved))
+		}
+	}
+	return rule, nil
+}
+
+// HasCommand reports whether the rule has a matcher for commands.
+func (r *Rule) HasCommand() bool { return r.Command != "" || r.commandRegex != nil }
+
+// HasPath reports whether the rule has a matcher for paths.
+func (r *Rule) HasPath() bool { return r.paths != nil || r.pathRegex != nil }
+
+// AboutRunning reports whether the rule speaks of a command as a whole, and not of a path, a host
+// or one kind of effect that the command has.
+func (r *Rule) AboutRunning() bool {
+	return !r.HasPath() && r.Host == "" && (r.Tool == Bash || r.HasCommand() && !IsKind(r.Tool))
+}
+
+// Exact reports whether the rule names a command or a path, and has no wildcard.
+func (r *Rule) Exact() bool {
+	return (r.Command != "" || r.Path != "") && r.commandRegex == nil && r.pathRegex == nil &&
+		!strings.ContainsAny(r.Command, "*?") && !strings.ContainsAny(r.Path, "*?[{")
+}
+
+// MatchCommand matches a command pattern, in which a closing " *" also stands for no further word.
+func MatchCommand(wildcard, command string) bool {
+	if head, open := strings.CutSuffix(wildcard, " *"); open && pattern.Wildcard(head, command) {
+		return true
+	}
+	return pattern.Wildcard(wildcard, command)
+}
+
+func (r *Rule) matchesCommand(command string) bool {
+	return (r.Command == "" || MatchCommand(r.Command, command)) &&
+		(r.commandRegex == nil || r.commandRegex.MatchString(command))
+}
+
+func (r *Rule) matchesPath(path, root string) bool {
+	if r.paths != nil && !slices.ContainsFunc(r.paths, func(p pattern.Path) bool { return p.Match(path) }) {
+		return false
+	}
+	if r.pathRegex == nil || r.pathRegex.MatchString(filepath.ToSlash(path)) {
+		return true
+	}
+	fromRoot, inside := strings.CutPrefix(path, root+string(filepath.Separator))
+	return inside && r.pathRegex.MatchString(filepath.ToSlash(fromRoot))
+}
+
+func (r *Rule) mayMatchBelow(folder string) bool {
+	return r.paths == nil || slices.ContainsFunc(r.paths, func(p pattern.Path) bool { return p.MayMatchBelow(folder) })
+}

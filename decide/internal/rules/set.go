@@ -1,0 +1,209 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/pattern"
+	"permit-rpc/schema"
+)
+
+// Set is all the rules of one config. It is safe for concurrent use.
+type Set struct {
+	root                  string
+	allowing, restricting group
+	// guardingPaths are the restricting rules that something inside a folder could meet.
+	guardingPaths []*Rule
+}
+
+type group struct{ byCommand, others index }
+
+// NewSet compiles rules, whose places in the config's files are sources.
+// If some are bad it returns the others along with the error.
+func NewSet(written []schema.Rule, sources []string, root, home string) (*Set, error) {
+	set := &Set{root: root}
+	var allowing, restricting []*Rule
+	var faults error
+	for i, entry := range written {
+		rule, err := compile(entry, root, home)
+		if err != nil {
+			faults = errors.Join(faults, fmt.Errorf("%s: %w", sources[i], err))
+			continue
+		}
+		rule.order, rule.Source = i, sources[i]
+		if rule.Action == schema.Allow {
+			allowing = append(allowing, rule)
+			continue
+		}
+		restricting = append(restricting, rule)
+		if rule.HasPath() && rule.Host == "" && !rule.HasCommand() {
+			set.guardingPaths = append(set.guardingPaths, rule)
+		}
+	}
+	set.allowing, set.restricting = newGroup(allowing), newGroup(restricting)
+	return set, faults
+}
+
+func newGroup(rules []*Rule) group {
+	var byCommand, others []*Rule
+	for _, rule := range rules {
+		if rule.HasCommand() {
+			byCommand = append(byCommand, rule)
+		} else {
+			others = append(others, rule)
+		}
+	}
+	return group{newIndex(byCommand), newIndex(others)}
+}
+
+// Part holds the rules whose command matchers one part of a call meets, so that a long command is
+// read once however many effects it has.
+type Part struct {
+	set                   *Set
+	tool                  Tool
+	allowing, restricting []*Rule
+}
+
+// Tool is the calling tool, by each of its names.
+type Tool struct {
+	Given, Common, Server string
+}
+
+// Named reports whether the wildcard matches one of the tool's names.
+func (t Tool) Named(wildcard string) bool {
+	return pattern.Wildcard(wildcard, t.Given) || pattern.Wildcard(wildcard, t.Common) || t.Server != "" && wildcard == t.Server
+}
+
+// Part prepares to match the effects of one part of a call to tool.
+func (s *Set) Part(part *effect.Part, tool Tool) Part {
+	p := Part{set: s, tool: tool}
+	if part.Names != nil && !s.allowing.byCommand.empty() {
+		p.allowing = s.allowing.matchingCommand(part.Names.AllowSpellings())
+	}
+	if !s.restricting.byCommand.empty() {
+		p.restricting = s.restricting.matchingCommand(Spellings(part))
+	}
+	return p
+}
+
+// Spellings lists all that a restriction is tested against: the part's own, and those of what runs it.
+func Spellings(part *effect.Part) (all []string) {
+	for ; part != nil; part = part.Outer {
+		if part.Names != nil {
+			all = append(all, part.Names.Spellings()...)
+		}
+	}
+	return all
+}
+
+func (g *group) matchingCommand(spellings []string) (found []*Rule) {
+	for _, rule := range g.byCommand.candidates(spellings...) {
+		if slices.ContainsFunc(spellings, rule.matchesCommand) {
+			found = append(found, rule)
+		}
+	}
+	return found
+}
+
+// AllowingCommand lists the allow rules whose command matchers the part meets.
+func (p *Part) AllowingCommand() []*Rule { return p.allowing }
+
+// Allowing lists the allow rules whose matchers the effect meets. Only the real path counts, so
+// that a link cannot lend its name to another file.
+func (p *Part) Allowing(e *effect.Effect) []*Rule {
+	subject, path := causeOf(e), ""
+	if subject.Kind.OnPath() && !subject.Unresolved {
+		path = subject.Subject
+	}
+	return p.meeting(&p.set.allowing, p.allowing, e, path, "")
+}
+
+// Hit is a deny or ask rule that an effect meets.
+type Hit struct {
+	*Rule
+	// Reached is what the rule matched, if that is inside the effect's folder.
+	Reached string
+	// Unsure says that the rule may match something in a folder too large to look through.
+	Unsure bool
+}
+
+// Restricting lists the deny and ask rules that the effect meets, by any spelling of its path or
+// by something that it reaches inside a folder.
+func (p *Part) Restricting(e *effect.Effect) (hits []Hit) {
+	subject, path := causeOf(e), ""
+	if subject.Kind.OnPath() {
+		path = subject.Subject
+		if !filepath.IsAbs(path) { // not worked out, but $DIR/a.db still meets *.db
+			path = filepath.Join(p.set.root, path)
+		}
+	}
+	for _, rule := range p.meeting(&p.set.restricting, p.restricting, e, path, subject.Link) {
+		hits = append(hits, Hit{Rule: rule})
+	}
+	if e.Below != nil && !slices.ContainsFunc(hits, func(h Hit) bool { return h.Forbids() }) {
+		hits = append(hits, p.hitsBelow(e)...)
+	}
+	return hits
+}
+
+// Forbids reports whether the rule is a deny that nothing lifts.
+func (r *Rule) Forbids() bool { return r.Action != schema.Allow && r.Action != schema.Ask && !r.Soft }
+
+func (p *Part) meeting(g *group, byCommand []*Rule, e *effect.Effect, path, link string) (found []*Rule) {
+	if len(byCommand) == 0 && g.others.empty() {
+		return nil
+	}
+	host := ""
+	if e.Kind == effect.Fetch {
+		host = e.Subject
+	}
+	for _, candidates := range [...][]*Rule{byCommand, g.others.candidates(path, link, host, p.tool.Given, p.tool.Common, p.tool.Server)} {
+		for _, rule := range candidates {
+			if p.meetsTool(rule, e) && rule.meetsHost(host) && p.meetsPath(rule, path, link) {
+				found = append(found, rule)
+			}
+		}
+	}
+	slices.SortFunc(found, byOrder)
+	return found
+}
+
+func (p *Part) meetsTool(r *Rule, e *effect.Effect) bool {
+	kind := causeOf(e).Kind
+	switch {
+	case r.Tool == "" || r.Tool == KindOf(e.Kind) || r.Tool == KindOf(kind):
+		return true
+	case r.Tool == Bash:
+		return p.tool.Common == Bash || e.Part.Names != nil
+	case r.Tool == Edit && kind == effect.Read:
+		return r.Action == schema.Allow // who may change a file may read it
+	case IsKind(r.Tool):
+		// A call that could not be analysed has no effect of any kind, only its tool's name.
+		return KindOf(kind) == "" && r.Tool == p.tool.Common
+	}
+	return p.tool.Named(r.Tool)
+}
+
+func (r *Rule) meetsHost(host string) bool {
+	return r.Host == "" || host != "" && pattern.Wildcard(r.Host, host)
+}
+
+func (p *Part) meetsPath(r *Rule, path, link string) bool {
+	return !r.HasPath() || path != "" && r.matchesPath(path, p.set.root) || link != "" && r.matchesPath(link, p.set.root)
+}
+
+// NamesItself reports whether the rule matches the very path, and not just a folder above it.
+func (p *Part) NamesItself(r *Rule, path string) bool {
+	return r.matchesPath(path, p.set.root) && !r.matchesPath(filepath.Dir(path), p.set.root)
+}
+
+// causeOf is the effect whose path and kind stand for e: a danger is matched as what it arises from.
+func causeOf(e *effect.Effect) *effect.Effect {
+	if e.Cause != nil {
+		return e.Cause
+	}
+	return e
+}

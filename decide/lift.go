@@ -1,0 +1,135 @@
+package decide
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/redact"
+	"permit-rpc/decide/internal/rules"
+	"permit-rpc/schema"
+)
+
+// maxLift is the length in bytes beyond which nobody would copy a command or a rule from a reason.
+const maxLift = 4096
+
+// liftCommand returns the shell line that grants the suggested levels, or "" if it cannot be given whole.
+func liftCommand(offers []offer) string {
+	var line strings.Builder
+	for i, o := range offers {
+		tool, toolErr := syntax.Quote(o.Tool, syntax.LangBash)
+		level, levelErr := syntax.Quote(o.Suggested, syntax.LangBash)
+		if toolErr != nil || levelErr != nil || line.Len()+len(level) > maxLift {
+			return ""
+		}
+		if i > 0 {
+			line.WriteString(" && ")
+		}
+		if strings.HasPrefix(tool, "-") || strings.HasPrefix(level, "-") {
+			line.WriteString("permit-rpc grants add --scope project -- " + tool + " " + level)
+		} else {
+			line.WriteString("permit-rpc grants add " + tool + " " + level + " --scope project")
+		}
+	}
+	return line.String()
+}
+
+// remedy says how the person could let the call through: by grants and, for a run with nobody to
+// ask, by rules. It is empty if neither would help.
+func (r *review) remedy(withRules bool) string {
+	offers, complete := r.offers()
+	if !complete {
+		return ""
+	}
+	var advice, entries []string
+	if withRules {
+		for _, rule := range r.allowingRules(offers) {
+			entries = append(entries, ruleText(rule))
+		}
+	}
+	if text := strings.Join(entries, ", "); text != "" && len(text) <= maxLift {
+		advice = append(advice, `This would allow it, under "rules" in the config: `+text+".")
+	}
+	if command := liftCommand(offers); command != "" {
+		advice = append(advice, "To allow it, the person can run: "+command)
+	}
+	return join(advice...)
+}
+
+func ruleText(rule schema.Rule) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(rule) // plain strings into memory cannot fail
+	return strings.TrimSpace(text.String())
+}
+
+// allowingRules returns rules that do what the offers' suggested levels would, or nil if some
+// offer has no such rule.
+func (r *review) allowingRules(offers []offer) (list []schema.Rule) {
+	for _, o := range offers {
+		rule, found := r.ruleFor(o)
+		if !found {
+			return nil
+		}
+		if rule.Action = schema.Allow; !slices.Contains(list, rule) {
+			list = append(list, rule)
+		}
+	}
+	return list
+}
+
+func (r *review) ruleFor(o offer) (rule schema.Rule, found bool) {
+	f := o.finding
+	switch o.Tool {
+	case rules.Bash, rules.Danger:
+		if f.Part.Names == nil || f.Redirect || f.Cause != nil && f.Cause.Redirect {
+			return rule, false
+		}
+		rule.Command = commandPattern(o)
+		return rule, rule.Command != ""
+	case rules.Read, rules.Edit, rules.Delete:
+		return schema.Rule{Tool: o.Tool, Path: r.pathPattern(o.Suggested)}, true
+	case rules.Fetch:
+		return schema.Rule{Tool: o.Tool, Host: o.Suggested}, !strings.ContainsAny(o.Suggested, "*?")
+	case rules.Env: // no matcher names one variable
+		return rule, false
+	}
+	return schema.Rule{Tool: o.Suggested}, !strings.ContainsAny(o.Suggested, "*?")
+}
+
+// commandPattern is the suggested words with any further ones, or else the command as it is.
+func commandPattern(o offer) string {
+	spellings := o.finding.Part.Names.AllowSpellings()
+	if o.finding.Kind == effect.Run && !strings.ContainsAny(o.Suggested, "=*?") {
+		open := o.Suggested + " *"
+		if slices.ContainsFunc(spellings, func(s string) bool { return rules.MatchCommand(open, s) }) {
+			return open
+		}
+	}
+	for _, spelling := range spellings {
+		if !strings.ContainsAny(spelling, "*?\n") && redact.Text(spelling) == spelling {
+			return spelling
+		}
+	}
+	return ""
+}
+
+// pathPattern spells a path from the project's root if it can, so that the rule holds in any clone.
+func (r *review) pathPattern(path string) string {
+	if within(r.root, path) {
+		path = "./" + strings.TrimLeft(path[len(r.root):], string(filepath.Separator))
+	}
+	var escaped strings.Builder
+	for _, char := range filepath.ToSlash(path) {
+		if strings.ContainsRune(`*?[]{}\`, char) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(char)
+	}
+	return escaped.String()
+}

@@ -1,0 +1,178 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"permit-rpc/classify"
+	"permit-rpc/classify/effect"
+	"permit-rpc/decide/internal/rules"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+// request is a call from its arrival to its answer. It may be reviewed several times meanwhile.
+type request struct {
+	params  schema.CheckParams
+	arrived time.Time
+	// hostMode stands in for the session's mode, if it is set.
+	hostMode schema.Mode
+	// attended reports whether somebody could be asked.
+	attended func() bool
+	// judgment is nil until the judge has been heard.
+	judgment *schema.JudgeVerdict
+}
+
+// review is one pass of a call through the pipeline, under the config, grants and mode of that moment.
+type review struct {
+	*request
+	*policy
+	mode   schema.Mode
+	grants store.Grants
+	call   classify.Call
+	tool   rules.Tool
+	// listed says that the allow list names the tool, and judging that the judge answers for it.
+	listed, judging bool
+
+	findings []finding
+	// answer is the strictest of the findings', and risk the highest.
+	answer answer
+	risk   schema.Risk
+}
+
+func (e *Engine) review(request *request) *review {
+	state := e.store.State(request.params.Session)
+	r := &review{request: request, policy: e.policy(state.Config), mode: cmp.Or(request.hostMode, state.Mode), grants: state.Grants}
+	r.judging = e.judge != nil && r.Judge.Enabled
+	err := recovering(func() { r.run(r.classifier.Classify(request.params, &e.tools)) })
+	if err != nil {
+		r.run(failedCall(r.call, request.params, err))
+	}
+	return r
+}
+
+// recovering turns a panic into an error.
+func recovering(work func()) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	work()
+	return nil
+}
+
+// failedCall stands in for a call whose review broke off, with what was known of it by then.
+func failedCall(known classify.Call, params schema.CheckParams, err error) classify.Call {
+	call := classify.Call{Tool: known.Tool, Summary: known.Summary, Cwd: known.Cwd}
+	if call.Tool == "" {
+		call.Tool, call.Summary = params.Tool, params.Tool
+		if fields, isObject := params.Input.(map[string]any); isObject && fields["command"] != nil {
+			call.Summary = fmt.Sprint(fields["command"])
+		} else if text, isText := params.Input.(string); isText {
+			call.Summary = text
+		}
+	}
+	call.Effects = []*effect.Effect{{Kind: effect.Failure, Why: err.Error(), Part: wholeOf(call)}}
+	return call
+}
+
+func wholeOf(call classify.Call) *effect.Part {
+	return &effect.Part{Text: call.Summary, End: len(call.Summary)}
+}
+
+func (r *review) run(call classify.Call) {
+	r.call, r.tool = call, rules.Tool{Given: r.params.Tool, Common: call.Tool, Server: call.Server}
+	r.listed = slices.ContainsFunc(r.Allow, r.tool.Named)
+	r.judging = r.judging && slices.ContainsFunc(r.Judge.Tools, r.tool.Named)
+	effects := call.Effects
+	if len(effects) == 0 { // harmless, but a rule may still name its tool
+		effects = []*effect.Effect{{Kind: effect.Tool, Class: effect.ReadOnly, Subject: call.Tool, Part: wholeOf(call)}}
+	}
+	r.gather(effects)
+	for i := range r.findings {
+		r.findings[i].verdict = r.decide(&r.findings[i])
+	}
+	r.keepJudgeInBounds()
+
+	r.answer, r.risk = allow, higher(higher(schema.Low, call.Risk), r.params.Risk)
+	for i := range r.findings {
+		r.answer = min(r.answer, r.findings[i].answer)
+		r.risk = higher(r.risk, r.riskOf(&r.findings[i]))
+	}
+}
+
+func (r *review) gather(effects []*effect.Effect) {
+	parts := map[*effect.Part]*part{}
+	r.findings = make([]finding, len(effects))
+	for i, e := range effects {
+		p := r.partOf(e.Part, parts)
+		if e.Kind == effect.Danger {
+			p.dangers = append(p.dangers, e)
+		}
+		p.runs, p.acts = p.runs || e.Kind == effect.Run, p.acts || e.Kind != effect.Danger
+		outside := e.Kind.OnPath() && !e.Unresolved && r.workspaceRoot(e.Subject) == ""
+		r.findings[i] = finding{Effect: e, part: p, hits: p.rules.Restricting(e), outside: outside}
+	}
+}
+
+func (r *review) partOf(source *effect.Part, known map[*effect.Part]*part) *part {
+	if source == nil || known[source] != nil {
+		return known[source]
+	}
+	p := &part{Part: source, outer: r.partOf(source.Outer, known), rules: r.rules.Part(source, r.tool)}
+	known[source] = p
+	return p
+}
+
+func (r *review) warnings() []string { return slices.Concat(r.Warnings, r.grants.Warnings()) }
+
+func (r *review) shell(f *finding) bool { return r.call.Tool == rules.Bash || f.Part.Names != nil }
+
+// deciding yields the findings that have the call's own answer: for a denied call the denied ones,
+// and for an ask those that still need a yes.
+func (r *review) deciding() iter.Seq[*finding] {
+	return func(yield func(*finding) bool) {
+		for i := range r.findings {
+			if r.findings[i].answer == r.answer && !yield(&r.findings[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (r *review) anyDeciding(wanted func(*finding) bool) bool {
+	for f := range r.deciding() {
+		if wanted(f) {
+			return true
+		}
+	}
+	return false
+}
+
+// insists reports whether the call's ask must reach the person.
+func (r *review) insists() bool {
+	return r.answer == ask && r.anyDeciding(func(f *finding) bool { return f.insist })
+}
+
+// allowers lists the steps that allow, the one most worth telling first.
+var allowers = [...]schema.By{
+	schema.ByJudge, schema.ByUnmatched, schema.ByGrant, schema.ByRule, schema.ByMode,
+	schema.ByAllowList, schema.ByReadOnly, schema.ByDanger,
+}
+
+// decisive returns the finding that speaks for the call.
+func (r *review) decisive() (best *finding) {
+	for f := range r.deciding() {
+		switch {
+		case best == nil,
+			r.answer == ask && f.insist && !best.insist,
+			r.answer == allow && slices.Index(allowers[:], f.by) < slices.Index(allowers[:], best.by):
+			best = f
+		}
+	}
+	return best
+}

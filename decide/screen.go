@@ -1,0 +1,51 @@
+package decide
+
+import (
+	"context"
+	"time"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/schema"
+)
+
+// Screening is the answer for a host that does its own asking.
+type Screening struct {
+	Decision schema.Decision
+	By       schema.By
+	Risk     schema.Risk
+	// Reason ends with Lift if the call is denied.
+	Reason string
+	// Insist says that an ask must reach the person, whatever the host's own rules say.
+	Insist bool
+	// Question says that the call is a question to the person.
+	Question bool
+	// Lift is the grants add command that would let the call through, if there is one.
+	Lift     string
+	Warnings []string
+}
+
+// Screen is the pipeline for hooks: with the judge, but with no prompt and no noUI step. It logs
+// the outcome, an ask too. An empty mode is the session's.
+func (e *Engine) Screen(ctx context.Context, params schema.CheckParams, mode schema.Mode) Screening {
+	request := &request{params: params, arrived: time.Now(), hostMode: mode, attended: hostAsks}
+	var r *review
+	var s Screening
+	result := orRefuse(func() schema.CheckResult {
+		if r = e.review(request); r.awaitsJudge() {
+			r = e.hearJudge(ctx, r)
+		}
+		result, done := r.withoutAsking()
+		if !done {
+			result = schema.CheckResult{Decision: schema.Ask, By: r.decisive().by, Risk: r.risk, Reason: r.reason()}
+			s.Insist = r.insists()
+			s.Question = r.anyDeciding(func(f *finding) bool { return f.Kind == effect.Question })
+		}
+		if offers, complete := r.offers(); complete && result.By != schema.ByEditCheck {
+			s.Lift = liftCommand(offers)
+		}
+		return result
+	})
+	result = e.record(request, r, result)
+	s.Decision, s.By, s.Risk, s.Reason, s.Warnings = result.Decision, result.By, result.Risk, result.Reason, result.Warnings
+	return s
+}
