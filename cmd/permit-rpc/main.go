@@ -26,10 +26,13 @@ With no subcommand it serves JSON-RPC 2.0 on stdin and stdout.`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.readFlags,
+		RunE:              a.serve,
 	}
 	root.SetVersionTemplate("permit-rpc {{.Version}}\n")
 	a.addGlobalFlags(root)
 	root.AddCommand(
+		a.checkCommand(),
+		a.explainCommand(),
 		a.schemaCommand(),
 		a.versionCommand(),
 	)

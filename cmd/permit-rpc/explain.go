@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/judge"
+	"permit-rpc/schema"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var call callFlags
+	command := &cobra.Command{
+		Use:   "explain 'COMMAND'",
+		Short: "Show what a call would do, and which step decides each effect",
+		Long: `Show each part of a call, its effects, and the step that decides them. Nothing is asked, judged,
+logged or stored. The exit code is 0 for allow, 1 for deny, 3 for ask and 2 for wrong usage.`,
+		Example: `  permit-rpc explain 'cd src && go test ./... > ~/log'
+  permit-rpc explain --mode auto --tool read .env`,
+		RunE: func(command *cobra.Command, args []string) error {
+			params, err := a.readCall(command, call, args)
+			if err != nil {
+				return err
+			}
+			result := a.newEngine(a.openStore(), a.newJudge(judge.Options{})).Explain(params)
+			if err := a.print(result, func() { a.printExplanation(result) }); err != nil {
+				return err
+			}
+			return exitFor(result.Decision)
+		},
+	}
+	call.addTo(command)
+	a.addJSONFlag(command)
+	return command
+}
+
+func (a *app) printExplanation(result schema.ExplainResult) {
+	a.warn(result.Warnings...)
+	a.printEffects(result.Effects)
+	a.printVerdict(result.Decision, result.By, result.Risk, result.Reason)
+	if len(result.Offers) > 0 {
+		a.printf("\nGrants that would cover it, broadest first:\n")
+	}
+	for _, offer := range result.Offers {
+		levels := make([]string, len(offer.Levels))
+		for i, level := range offer.Levels {
+			if levels[i] = printable.Text(level); level == offer.Suggested {
+				levels[i] = a.paint(bold, levels[i]) + a.paint(faint, " (suggested)")
+			}
+		}
+		a.printf("  %-6s  %s\n", printable.Text(offer.Tool), strings.Join(levels, a.paint(faint, "  ›  ")))
+	}
+}
+
+// printEffects lists the effects under their parts, with what is not allowed explained below it.
+func (a *app) printEffects(effects []schema.ExplainedEffect) {
+	var parts []string
+	kindWidth, byWidth := 0, 0
+	for _, e := range effects {
+		if !slices.Contains(parts, e.Part) {
+			parts = append(parts, e.Part)
+		}
+		kindWidth, byWidth = max(kindWidth, len(e.Kind)), max(byWidth, len(e.By))
+	}
+	for _, part := range parts {
+		if part != "" {
+			a.printf("%s\n", a.paint(bold, printable.Text(part)))
+		}
+		for _, e := range effects {
+			if e.Part != part {
+				continue
+			}
+			columns := fmt.Sprintf("  %s  %s  %-*s  ",
+				a.paint(decisionStyles[e.Decision], fmt.Sprintf("%-5s", e.Decision)),
+				a.paint(faint, fmt.Sprintf("%-*s", byWidth, e.By)),
+				kindWidth, e.Kind)
+			a.printf("%s%s\n", columns, printable.Text(e.Subject))
+			if e.Decision != schema.Allow && e.Reason != "" {
+				a.printf("%*s%s\n", ansi.StringWidth(columns), "", a.paint(faint, printable.Text(e.Reason)))
+			}
+		}
+	}
+	if len(effects) > 0 {
+		a.printf("\n")
+	}
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog"
+	"permit-rpc/decide/judge"
+	"permit-rpc/rpc"
+)
+
+const howTo = `permit-rpc is waiting for an agent: it serves JSON-RPC 2.0 on stdin and stdout, one message a line.
+
+  Paste a request:   {"jsonrpc":"2.0","id":1,"method":"permission/check","params":{"tool":"bash","input":"git status"}}
+  Or ask directly:   permit-rpc explain 'git status && rm -rf src'
+  All commands:      permit-rpc --help
+
+Press ctrl-d to leave.
+`
+
+var (
+	errInterrupted = errors.New("the person pressed ctrl-c")
+	errTerminated  = errors.New("permit-rpc was told to stop")
+	errReaderGone  = errors.New("the host no longer reads permit-rpc's output")
+	errParentGone  = errors.New("the host has ended")
+)
+
+func (a *app) serve(command *cobra.Command, _ []string) error {
+	interactive := isTerminal(a.stdin)
+	if interactive {
+		fmt.Fprint(a.stderr, howTo)
+	}
+	ctx, stop := context.WithCancelCause(command.Context())
+	defer stop(nil)
+	server := rpc.NewServer(a.stdin, a.stdout)
+
+	// Ctrl-c reaches the whole foreground group, and an agent that handles it still needs its sidecar.
+	interrupt := server.CancelWaiting
+	if interactive {
+		interrupt = stop
+	}
+	onSignals(interrupt, stop)
+	// A parent may be a mere launcher, so its end closes the prompts and leaves the rest to the pipes.
+	go watchHost(ctx, a.stdout, func() { stop(errReaderGone) }, func() { server.CancelWaiting(errParentGone) })
+
+	files := a.openStore()
+	err := server.Serve(ctx, rpc.Parts{
+		Store:  files,
+		Engine: a.newEngine(files, a.newJudge(judge.Options{AskClient: server.AskJudge})),
+		Terminal: func(force bool) rpc.Terminal {
+			return dialog.New(dialog.Options{Getenv: a.getenv, Force: force, Opening: server.PromptOpening, Closed: server.PromptClosed})
+		},
+		UI:      a.ui,
+		Version: version,
+	})
+	for _, ordinary := range []error{errInterrupted, errTerminated, errReaderGone, syscall.EPIPE} {
+		if errors.Is(err, ordinary) {
+			return nil
+		}
+	}
+	return err
+}
+
+// onSignals keeps signals from ending the process while a dialog has the terminal in raw mode.
+// Catching SIGPIPE turns it into a failed write.
+func onSignals(interrupt, terminate func(cause error)) {
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	go func() {
+		for received := range signals {
+			switch received {
+			case os.Interrupt:
+				interrupt(errInterrupted)
+			case syscall.SIGTERM, syscall.SIGHUP:
+				terminate(errTerminated)
+			}
+		}
+	}()
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"permit-rpc/decide"
+	"permit-rpc/decide/dialog"
+	"permit-rpc/decide/judge"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+// openStore opens the files of the project around the working directory.
+func (a *app) openStore() *store.Store { return a.openStoreAt(".") }
+
+// openStoreAt opens the files of the project around start, unless --root names another.
+func (a *app) openStoreAt(start string) *store.Store {
+	home, _ := os.UserHomeDir() // the store reports a missing one where it matters
+	root := absolute(a.root)
+	if root == "" {
+		root = store.FindRoot(absolute(start), home)
+	}
+	return store.Open(store.Options{
+		Root: root, Home: home, ConfigFile: absolute(a.configFile), Mode: a.mode, Getenv: a.getenv, Now: time.Now,
+	})
+}
+
+// newEngine returns an engine with nobody to ask.
+func (a *app) newEngine(files *store.Store, model decide.Judge) *decide.Engine {
+	binary, _ := os.Executable() // without it, only the name is protected
+	return decide.New(decide.Options{Store: files, Environ: os.Environ(), Binary: binary, Judge: model})
+}
+
+// newJudge completes options from the environment.
+func (a *app) newJudge(options judge.Options) *judge.Judge {
+	options.Getenv = a.getenv
+	return judge.New(options)
+}
+
+// prompter is the terminal dialog for a subcommand, or nil if --ui rules it out.
+func (a *app) prompter() decide.Prompter {
+	if a.ui != schema.UIAuto && a.ui != schema.UITTY {
+		return nil
+	}
+	return dialog.New(dialog.Options{Getenv: a.getenv, Force: a.ui == schema.UITTY})
+}
+
+// absolute leaves an empty path empty.
+func absolute(path string) string {
+	if path == "" {
+		return ""
+	}
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}

@@ -1,0 +1,26 @@
+package rpc
+
+import (
+	"cmp"
+
+	"permit-rpc/schema"
+)
+
+func (s *Server) addGrant(params schema.AddGrantParams) (schema.AddGrantResult, error) {
+	grant, warning, err := s.parts.Engine.AddGrant(params.Session, params.Grant)
+	if err != nil {
+		return schema.AddGrantResult{}, invalidParams(err)
+	}
+	return schema.AddGrantResult{Grant: grant, Warnings: nonEmpty(warning)}, nil
+}
+
+func (s *Server) listGrants(params schema.ListGrantsParams) (schema.ListGrantsResult, error) {
+	grants := s.parts.Store.Grants(params.Session).List(cmp.Or(params.Scope, schema.ScopeAll))
+	return schema.ListGrantsResult{Grants: append([]schema.Grant{}, grants...)}, nil
+}
+
+func (s *Server) forgetGrants(params schema.ForgetGrantsParams) (schema.ForgetGrantsResult, error) {
+	filter := schema.Grant{Tool: params.Tool, Level: params.Level, Scope: cmp.Or(params.Scope, schema.ScopeSession)}
+	removed, err := s.parts.Store.Forget(params.Session, filter)
+	return schema.ForgetGrantsResult{Removed: removed}, err
+}
