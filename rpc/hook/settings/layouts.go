@@ -1,0 +1,114 @@
+package settings
+
+import (
+	"cmp"
+	"path/filepath"
+)
+
+// timeoutSeconds leaves room for the judge. The hook gives up on it sooner.
+const timeoutSeconds = 30
+
+// layout is how one host keeps its hooks.
+type layout struct {
+	// folder is the host's own, in the home folder and in a project.
+	folder, file string
+	// projectFolder is set where a project's differs from folder.
+	projectFolder string
+	// folderVariable moves the user's folder; homeVariable moves the folder above it.
+	folderVariable, homeVariable string
+
+	events []event
+	// grouped says that an event lists {matcher, hooks}, and not the hooks themselves.
+	grouped bool
+	// versioned says that the file needs "version": 1.
+	versioned bool
+	// ours says that the file exists for this hook alone.
+	ours bool
+
+	// commandKeys are the fields that hold the command.
+	commandKeys   []string
+	before, after []field
+	// failClosed makes the host block a call when the hook cannot answer.
+	failClosed field
+	// next is what the person must still do.
+	next string
+}
+
+type event struct{ name, matcher string }
+
+// Hosts lists the agents whose hooks permit-rpc can answer.
+func Hosts() []string { return []string{"claude", "codex", "gemini", "cursor", "copilot"} }
+
+func layoutOf(host string) layout {
+	isCommand := field{"type", "command"}
+	switch host {
+	case "claude":
+		return layout{
+			folder: ".claude", file: "settings.json", folderVariable: "CLAUDE_CONFIG_DIR",
+			events: []event{{"PreToolUse", "*"}}, grouped: true,
+			before: []field{isCommand}, commandKeys: []string{"command"}, after: []field{{"timeout", timeoutSeconds}},
+			failClosed: field{"onFailure", "block"},
+			next:       "Start a new Claude Code session to load it.",
+		}
+	case "codex":
+		return layout{
+			folder: ".codex", file: "hooks.json", folderVariable: "CODEX_HOME",
+			events: []event{{"PreToolUse", "*"}, {"PermissionRequest", "*"}}, grouped: true,
+			before: []field{isCommand}, commandKeys: []string{"command"}, after: []field{{"timeout", timeoutSeconds}},
+			failClosed: field{"onFailure", "block"},
+			next:       "Codex skips a new or changed hook until you trust it: run /hooks in Codex.",
+		}
+	case "gemini":
+		return layout{
+			folder: ".gemini", file: "settings.json", homeVariable: "GEMINI_CLI_HOME",
+			events: []event{{"BeforeTool", ".*"}}, grouped: true,
+			before: []field{{"name", "permit-rpc"}, isCommand}, commandKeys: []string{"command"},
+			after: []field{{"timeout", timeoutSeconds * 1000}},
+			next:  "Start a new Gemini CLI session to load it.",
+		}
+	case "cursor":
+		return layout{
+			folder: ".cursor", file: "hooks.json", versioned: true,
+			events: []event{
+				{name: "beforeShellExecution"}, {name: "beforeMCPExecution"}, {name: "beforeReadFile"},
+				{"preToolUse", "^(Write|Delete|Grep)$"}, // the tools that have no event of their own
+			},
+			commandKeys: []string{"command"}, after: []field{{"timeout", timeoutSeconds}},
+			failClosed: field{"failClosed", true},
+			next:       "Restart Cursor to load it.",
+		}
+	}
+	return layout{
+		folder: ".copilot", projectFolder: ".github", file: filepath.Join("hooks", "permit-rpc.json"), folderVariable: "COPILOT_HOME",
+		events: []event{{name: "preToolUse"}}, versioned: true, ours: true,
+		before: []field{isCommand}, commandKeys: []string{"bash", "powershell"}, after: []field{{"timeoutSec", timeoutSeconds}},
+		next: "Start a new Copilot CLI session to load it.",
+	}
+}
+
+// Places says where settings are looked for.
+type Places struct {
+	Home, Root string
+	Getenv     func(string) string
+}
+
+// File is one host's settings, the user's or the project's.
+type File struct {
+	Host    string
+	Project bool
+	Path    string
+	layout  layout
+}
+
+// File locates the settings of one of Hosts.
+func (p Places) File(host string, project bool) File {
+	l := layoutOf(host)
+	folder := cmp.Or(p.Getenv(l.folderVariable), filepath.Join(cmp.Or(p.Getenv(l.homeVariable), p.Home), l.folder))
+	if project {
+		folder = filepath.Join(p.Root, cmp.Or(l.projectFolder, l.folder))
+	}
+	return File{Host: host, Project: project, Path: filepath.Join(folder, l.file), layout: l}
+}
+
+// NextStep tells the person how the hook takes effect.
+func (f File) NextStep() string { return f.layout.next }
