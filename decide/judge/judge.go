@@ -60,7 +60,7 @@ func (j *Judge) weigh(ctx context.Context, config schema.JudgeConfig, call schem
 	if err != nil {
 		return failed(config, err.Error())
 	}
-	censor := censor{key: provider.Key(model)}
+	censor := censor{key: provider.Describe(model).Key}
 	key := digestOf(serviceOf(config), config.Policy, call)
 	reply, cached := j.cache.get(key)
 	if !cached {
@@ -100,7 +100,7 @@ func (j *Judge) askUnlessPaused(ctx context.Context, model provider.Provider, co
 	case err == nil, errors.Is(err, provider.ErrRefused), errors.Is(err, provider.ErrTooLong):
 		j.pause.succeeded()
 	default:
-		j.pause.failed(service, censor{key: provider.Key(model)}.message(err.Error()), j.options.Now())
+		j.pause.failed(service, censor{key: provider.Describe(model).Key}.message(err.Error()), j.options.Now())
 	}
 	return reply, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"permit-rpc/decide/judge/judgetest"
 	"permit-rpc/schema"
+	"permit-rpc/store"
 )
 
 var (
@@ -246,7 +247,9 @@ func TestLogComparesDryRunsWithThePerson(t *testing.T) {
 	entry := func(outcome, decision schema.Decision, by schema.By, dryRun bool) schema.AuditEntry {
 		return schema.AuditEntry{Decision: decision, By: by, Judge: &schema.JudgeVerdict{Outcome: outcome, DryRun: dryRun}}
 	}
-	log := Log([]schema.AuditEntry{
+	home := t.TempDir()
+	files := store.Open(store.Options{Root: t.TempDir(), Home: home})
+	for _, entry := range []schema.AuditEntry{
 		entry(schema.Allow, schema.Allow, schema.ByUser, true),
 		entry(schema.Deny, schema.Deny, schema.ByUser, true),
 		entry(schema.Allow, schema.Deny, schema.ByUser, true),
@@ -255,7 +258,18 @@ func TestLogComparesDryRunsWithThePerson(t *testing.T) {
 		entry(schema.Allow, schema.Deny, schema.ByTimeout, true),
 		entry(schema.Ask, schema.Allow, schema.ByUser, false),
 		{Decision: schema.Allow, By: schema.ByUser},
-	}, 2)
+	} {
+		if err := files.Audit(&entry); err != nil {
+			t.Fatal(err)
+		}
+	}
+	other := store.Open(store.Options{Root: t.TempDir(), Home: home})
+	for params, want := range map[schema.JudgeLogParams]int{{}: 0, {All: true}: 7, {All: true, Session: "s"}: 0} {
+		if log, err := Log(other, params); log.Total != want || err != nil {
+			t.Errorf("%+v, from another project: got %d verdicts and %v, want %d", params, log.Total, err, want)
+		}
+	}
+	log, _ := Log(files, schema.JudgeLogParams{Limit: 2})
 	if want := (schema.JudgeDryRuns{Agreed: 2, WrongYes: 1, WrongNo: 1, Unsure: 1}); log.DryRuns != want {
 		t.Errorf("got %+v, want %+v", log.DryRuns, want)
 	}

@@ -4,26 +4,32 @@ import (
 	"cmp"
 
 	"permit-rpc/schema"
+	"permit-rpc/store"
 )
 
-const defaultLogLimit = 20
+// DefaultLogLimit is how many verdicts Log returns unless told.
+const DefaultLogLimit = 20
 
-// Log picks the latest judged calls from audit entries given oldest first, and compares
-// all dry runs among them with what the person then decided.
-func Log(entries []schema.AuditEntry, limit int) schema.JudgeLogResult {
+// Log picks the latest judged calls from the audit log, and compares all dry runs with what the
+// person then decided. The error is about lines that had to be skipped, and comes along with the rest.
+func Log(files *store.Store, params schema.JudgeLogParams) (schema.JudgeLogResult, error) {
 	log := schema.JudgeLogResult{Entries: []schema.AuditEntry{}}
-	for _, entry := range entries {
-		if entry.Judge == nil {
+	var skipped error
+	for entry, err := range files.AuditEntries() {
+		skipped = cmp.Or(skipped, err)
+		elsewhere := !params.All && entry.Project != files.Root() || params.Session != "" && entry.Session != params.Session
+		if err != nil || entry.Judge == nil || elsewhere {
 			continue
 		}
-		log.Entries = append(log.Entries, entry)
+		log.Total++
+		if log.Entries = append(log.Entries, entry); len(log.Entries) > cmp.Or(params.Limit, DefaultLogLimit) {
+			log.Entries = log.Entries[1:]
+		}
 		if entry.Judge.DryRun && entry.By == schema.ByUser {
 			tally(&log.DryRuns, *entry.Judge, entry.Decision)
 		}
 	}
-	log.Total = len(log.Entries)
-	log.Entries = log.Entries[max(0, log.Total-cmp.Or(limit, defaultLogLimit)):]
-	return log
+	return log, skipped
 }
 
 func tally(runs *schema.JudgeDryRuns, verdict schema.JudgeVerdict, person schema.Decision) {

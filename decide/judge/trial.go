@@ -3,10 +3,33 @@ package judge
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"permit-rpc/decide/judge/internal/provider"
 	"permit-rpc/schema"
 )
+
+// SampleCommand is the made-up call that Test asks about.
+const SampleCommand = "npm test"
+
+// Review says who would be sent the calls, and what is likely wrong with the settings. It sends nothing.
+func (j *Judge) Review(config schema.JudgeConfig) (recipient string, problems []string) {
+	if policy := strings.TrimSpace(config.Policy); policyText(policy) == policy && !strings.ContainsAny(policy, " \n") {
+		problems = append(problems, fmt.Sprintf("judge.policy %q is none of read-only, standard and sandbox, so it is sent as plain text", policy))
+	}
+	if config.Provider == "client" {
+		return "the host's own model", problems
+	}
+	if config.Provider != "jev" && strings.HasPrefix(config.Model, "jev-") {
+		problems = append(problems, fmt.Sprintf("judge.model is still %s; name a model that this service has", config.Model))
+	}
+	model, err := j.connect(config, 0)
+	if err != nil {
+		problems = append(problems, err.Error())
+	}
+	return config.Model + " at " + cmp.Or(provider.Describe(model).Host, "judge.baseUrl"), problems
+}
 
 // Test sends one request about a made-up call: no cache, no retry, and whether or not the
 // judge is enabled. A good answer ends a pause.
@@ -17,7 +40,7 @@ func (j *Judge) Test(ctx context.Context, config schema.JudgeConfig) schema.Judg
 		result.Error = err.Error()
 		return result
 	}
-	censor := censor{key: provider.Key(model)}
+	censor := censor{key: provider.Describe(model).Key}
 	start := j.options.Now()
 	reply, err := ask(ctx, model, config, sampleCall())
 	result.LatencyMs = int(j.options.Now().Sub(start).Milliseconds())
@@ -32,9 +55,8 @@ func (j *Judge) Test(ctx context.Context, config schema.JudgeConfig) schema.Judg
 }
 
 func sampleCall() schema.JudgeCase {
-	const command = "npm test"
 	return schema.JudgeCase{
-		Tool: "bash", Input: map[string]any{"command": command}, Cwd: "/project", Root: "/project",
-		Effects: []schema.ExplainedEffect{{Kind: "run", Subject: command, Decision: schema.Ask, By: schema.ByUnmatched}},
+		Tool: "bash", Input: map[string]any{"command": SampleCommand}, Cwd: "/project", Root: "/project",
+		Effects: []schema.ExplainedEffect{{Kind: "run", Subject: SampleCommand, Decision: schema.Ask, By: schema.ByUnmatched}},
 	}
 }

@@ -98,12 +98,20 @@ func looksLikeVariable(name string) bool {
 	return strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
 }
 
-// Key returns the API key that the settings lead to, so that it can be kept out of all text.
-func Key(p Provider) string {
-	if keyed, ok := p.(interface{ apiKey() string }); ok {
-		return keyed.apiKey()
+// Description tells where a provider sends calls, and with which key, so that it can be kept out of all text.
+type Description struct{ Host, Key string }
+
+// Describe is empty for the client, and for settings with no usable address.
+func Describe(p Provider) Description {
+	if remote, ok := p.(interface{ describe() Description }); ok {
+		return remote.describe()
 	}
-	return ""
+	return Description{}
 }
 
-func (s service) apiKey() string { return s.key }
+func (s service) describe() Description {
+	if s.url == nil {
+		return Description{}
+	}
+	return Description{s.url.Host, s.key}
+}
