@@ -3,7 +3,6 @@ package dialog
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -55,13 +54,11 @@ func (t *Terminal) Typing() {
 }
 
 // Ask shows the question once the terminal is free and the person has stopped typing.
+// A prompt that breaks off is not decide.ErrNobodyToAsk, or closing the window could say yes through noUI.
 func (t *Terminal) Ask(ctx context.Context, question decide.Question) (schema.Answer, error) {
 	answer, err := t.ask(ctx, question)
-	switch {
-	case err != nil && ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
-	case errors.Is(err, tty.ErrLost):
-		err = fmt.Errorf("%w: %w", decide.ErrNobodyToAsk, err)
 	}
 	return answer, err
 }
@@ -80,14 +77,26 @@ func (t *Terminal) ask(ctx context.Context, question decide.Question) (schema.An
 	}
 	if t.options.Opening != nil {
 		if err := t.options.Opening(ctx); err != nil {
-			return schema.Answer{}, fmt.Errorf("%w: the host kept the terminal: %w", decide.ErrNobodyToAsk, err)
+			return schema.Answer{}, fmt.Errorf("the host kept the terminal: %w", err)
 		}
 	}
 	session, err := tty.Open()
 	if err != nil {
-		return schema.Answer{}, err
+		return schema.Answer{}, fmt.Errorf("%w: %w", decide.ErrNobodyToAsk, err)
 	}
+	question = local{question}
 	return converse(ctx, session, newFace(session, question.Prompt(), t.options.Getenv), question)
+}
+
+// local is a question that does not mention the working folder if that is our own.
+type local struct{ decide.Question }
+
+func (q local) Prompt() schema.Prompt {
+	prompt := q.Question.Prompt()
+	if here, _ := os.Getwd(); prompt.Request.Cwd == here {
+		prompt.Request.Cwd = ""
+	}
+	return prompt
 }
 
 // awaitPause returns once the host has reported no key for typing.pause, or after typing.maxWait.

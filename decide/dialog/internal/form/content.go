@@ -28,13 +28,23 @@ func riskColour(risk schema.Risk) text.Style {
 	}
 }
 
-// subjectRows lay out what would be done: the command or path, where links lead, and the diff.
+// subjectRows lay out what would be done: the command or path, further arguments, where links lead, and the diff.
 func subjectRows(prompt schema.Prompt, width int) []text.Line {
 	var rows []text.Line
 	gutter := text.New(text.Dim, "› ")
 	for _, line := range summaryLines(prompt) {
 		rows = append(rows, codeRows(gutter, line, width)...)
 		gutter = text.Spaces(2)
+	}
+	for _, argument := range arguments(prompt) {
+		line := text.Safe(text.Dim, argument.name+": ")
+		for value := range strings.SplitSeq(strings.TrimRight(argument.value, "\n"), "\n") {
+			rows = append(rows, codeRows(text.Spaces(2), text.Join(line, code(text.Plain, value)), width)...)
+			line = text.Spaces(2)
+		}
+	}
+	if len(prompt.Links) > 0 {
+		rows = append(rows, nil)
 	}
 	for _, link := range prompt.Links {
 		leads := text.Join(text.Safe(text.Plain, link.Path), text.New(text.Dim, " → "), text.Safe(text.Yellow|text.Bold, link.Target))
@@ -110,8 +120,8 @@ func contextRows(prompt schema.Prompt, width int) []text.Line {
 	if prompt.Request.Cwd != "" {
 		add("In", text.Safe(text.Plain, prompt.Request.Cwd))
 	}
-	if description := strings.TrimSpace(prompt.Request.Description); description != "" {
-		add("Agent", text.Safe(text.Plain, description))
+	if said := description(prompt); said != "" {
+		add("Agent", text.Safe(text.Plain, said))
 	}
 	name := label("Why")
 	for _, reason := range prompt.Reasons {

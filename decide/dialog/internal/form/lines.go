@@ -220,6 +220,9 @@ func describe(prompt schema.Prompt) []string {
 		}
 	}
 	quote(prompt.Summary)
+	for _, argument := range arguments(prompt) {
+		quote(argument.name + ": " + argument.value)
+	}
 	summary := []rune(prompt.Summary)
 	for _, span := range prompt.Highlights {
 		if 0 <= span.Start && span.Start < span.End && span.End <= len(summary) && span.End-span.Start < len(summary) {
@@ -231,7 +234,7 @@ func describe(prompt schema.Prompt) []string {
 	}
 	quote(prompt.Diff)
 	add("In", prompt.Request.Cwd)
-	add("Agent", strings.TrimSpace(prompt.Request.Description))
+	add("Agent", description(prompt))
 	for _, reason := range prompt.Reasons {
 		add("Why", reason)
 	}

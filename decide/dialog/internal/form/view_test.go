@@ -25,7 +25,7 @@ func unruly() schema.Prompt {
 	const bad = "日本\x1b[2J\r\n\u202e🚀\t"
 	long := strings.Repeat(bad+" word ", 9)
 	return schema.Prompt{
-		Request: schema.CheckParams{Tool: long, Description: long, Cwd: bad},
+		Request: schema.CheckParams{Tool: long, Description: long, Cwd: bad, Input: map[string]any{bad: long}},
 		Summary: long, Risk: schema.Critical, Mode: schema.AcceptEdits, Waiting: 12,
 		Reasons: []string{long, bad}, Links: []schema.Link{{Path: bad, Target: long}},
 		Highlights: []schema.Span{{Start: -4, End: 3}, {Start: 20, End: 9999}},
@@ -36,10 +36,12 @@ func unruly() schema.Prompt {
 }
 
 func TestEveryViewFitsAndIsPrintable(t *testing.T) {
+	withoutDiff := unruly()
+	withoutDiff.Diff = ""
 	names := []string{keys.Enter, keys.Down, keys.Up, keys.Tab, keys.Esc, keys.PageDown, keys.End, keys.Paste, "2", "a", "e", "x"}
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 400 {
-		box := NewBox([]schema.Prompt{unruly(), install(), unoffered(), {}}[round%4])
+		box := NewBox([]schema.Prompt{unruly(), install(), unoffered(), withoutDiff, {}}[round%5])
 		box.SetListening(true)
 		columns, height := 10+random.IntN(110), 3+random.IntN(30)
 		for range 12 {
@@ -102,6 +104,40 @@ func TestNoChangedLinePassesForAHeader(t *testing.T) {
 	prompt := schema.Prompt{Summary: "a.sql", Diff: "--- a/a.sql\n+++ b/a.sql\n@@ -9,2 +9,2 @@\n keep\n--- a.sql\n+++ a.sql\n@@ -20 +20,0 @@\n-gone\n"}
 	if got, want := screen(diffRows(prompt, 40)), "\n 9   keep\n10 - -- a.sql\n10 + ++ a.sql\n ⋮\n20 - gone"; got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}
+
+func TestAPatchNamesEachFile(t *testing.T) {
+	prompt := schema.Prompt{Summary: "a, b, c", Diff: "--- /dev/null\n+++ a\n@@ -0,0 +1 @@\n+x\n--- b\n+++ /dev/null\n@@ -1 +0,0 @@\n-y\n--- c\n+++ d\n"}
+	if got, want := screen(diffRows(prompt, 40)), "\na (new file)\n1 + x\n\nb (deleted)\n1 - y\n\nc → d"; got != want {
+		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}
+
+func TestArgumentsThatTheSummaryLacksAreShown(t *testing.T) {
+	input := map[string]any{
+		"command": []any{"bash", "-lc", "ls src"}, "workdir": "src", "env": map[string]any{"A": "<b>"},
+		"timeout": 5.0, "background": false, "description": "Look\naround",
+	}
+	for tool, want := range map[string]string{
+		"shell": `
+› ls src
+  env: {"A":"<b>"}
+  workdir: src`,
+		"ls src": `
+› ls src
+  background: false
+  command: ["bash","-lc","ls src"]
+  description: Look
+    around
+  env: {"A":"<b>"}
+  timeout: 5
+  workdir: src`,
+	} {
+		prompt := schema.Prompt{Request: schema.CheckParams{Tool: tool, Input: input}, Summary: "ls src"}
+		if got := screen(subjectRows(prompt, 40)); got != want {
+			t.Errorf("got:%s\nwant:%s", got, want)
+		}
 	}
 }
 
