@@ -17,6 +17,8 @@ func (s *Server) methodTable() map[string]method {
 		"grants/list":        atOnce(s.listGrants),
 		"grants/forget":      atOnce(s.forgetGrants),
 		"mode/set":           atOnce(s.setMode),
+		"judge/test":         slowly(s.testJudge),
+		"judge/log":          slowly(s.judgeLog),
 		"initialize":         atOnce(s.initialize),
 		"input/typing":       atOnce(s.typing),
 		"$/cancelRequest":    atOnce(s.cancelRequest),

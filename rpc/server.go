@@ -12,6 +12,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"permit-rpc/decide"
+	"permit-rpc/decide/judge"
 	"permit-rpc/rpc/internal/wire"
 	"permit-rpc/schema"
 	"permit-rpc/store"
@@ -21,6 +22,7 @@ import (
 type Parts struct {
 	Store  *store.Store
 	Engine *decide.Engine
+	Judge  *judge.Judge
 	// Terminal makes the dialog. With force it asks even in CI.
 	Terminal func(force bool) Terminal
 	// UI is what the command line asked for. Unless it is auto, initialize cannot change it.

@@ -49,10 +49,11 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 	// A parent may be a mere launcher, so its end closes the prompts and leaves the rest to the pipes.
 	go watchHost(ctx, a.stdout, func() { stop(errReaderGone) }, func() { server.CancelWaiting(errParentGone) })
 
-	files := a.openStore()
+	files, model := a.openStore(), a.newJudge(judge.Options{AskClient: server.AskJudge})
 	err := server.Serve(ctx, rpc.Parts{
 		Store:  files,
-		Engine: a.newEngine(files, a.newJudge(judge.Options{AskClient: server.AskJudge})),
+		Engine: a.newEngine(files, model),
+		Judge:  model,
 		Terminal: func(force bool) rpc.Terminal {
 			return dialog.New(dialog.Options{Getenv: a.getenv, Force: force, Opening: server.PromptOpening, Closed: server.PromptClosed})
 		},

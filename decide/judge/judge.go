@@ -67,7 +67,7 @@ func (j *Judge) weigh(ctx context.Context, config schema.JudgeConfig, call schem
 		reply, err = j.askUnlessPaused(ctx, model, config, censor.call(call))
 	}
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(ctx.Err(), context.Canceled):
 		return unjudged("the call was cancelled")
 	case errors.Is(err, provider.ErrTooLong):
 		return unjudged(censor.message(err.Error()))
@@ -95,7 +95,7 @@ func (j *Judge) askUnlessPaused(ctx context.Context, model provider.Provider, co
 	}
 	reply, err := ask(ctx, model, config, call)
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(ctx.Err(), context.Canceled):
 	// A service that turns one call down is alive, and an agent must not be able to pause it.
 	case err == nil, errors.Is(err, provider.ErrRefused), errors.Is(err, provider.ErrTooLong):
 		j.pause.succeeded()
