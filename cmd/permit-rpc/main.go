@@ -33,6 +33,8 @@ With no subcommand it serves JSON-RPC 2.0 on stdin and stdout.`,
 	root.AddCommand(
 		a.checkCommand(),
 		a.explainCommand(),
+		a.hookCommand(),
+		a.judgeCommand(),
 		a.schemaCommand(),
 		a.versionCommand(),
 	)

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/rpc/hook/settings"
+	"permit-rpc/store"
+)
+
+const mendSettings = "the file is left as it is; mend it and try again"
+
+// hookEdit is the command line of hook install and hook uninstall.
+type hookEdit struct{ project, dryRun bool }
+
+func (a *app) hookInstallCommand() *cobra.Command {
+	command := a.hookEditCommand(a.installHook)
+	command.Use, command.Short = "install HOST", "Add the hook to an agent's settings"
+	command.Long = `Adds the hook to the agent's settings, and leaves the rest of the file as it is. It is safe to repeat.
+Any --mode, --ui or --config given here is written into the hook's command.`
+	command.Example = "  permit-rpc hook install claude\n  permit-rpc hook install codex --project --dry-run"
+	return command
+}
+
+func (a *app) hookUninstallCommand() *cobra.Command {
+	command := a.hookEditCommand(a.uninstallHook)
+	command.Use, command.Short = "uninstall HOST", "Take the hook out of an agent's settings"
+	return command
+}
+
+func (a *app) hookEditCommand(run func(*cobra.Command, settings.File, hookEdit) error) *cobra.Command {
+	var edit hookEdit
+	command := &cobra.Command{
+		Args:      oneHost,
+		ValidArgs: settings.Hosts(),
+		RunE: func(command *cobra.Command, args []string) error {
+			file := a.hookPlaces(a.openStore()).File(args[0], edit.project)
+			if !filepath.IsAbs(file.Path) {
+				return withHint(errors.New("cannot tell where the agent's settings are"), "set HOME, or use --project")
+			}
+			return run(command, file, edit)
+		},
+	}
+	command.Flags().BoolVar(&edit.project, "project", false, "use this project's settings, and not your own")
+	command.Flags().BoolVar(&edit.dryRun, "dry-run", false, "show the change, and write nothing")
+	return command
+}
+
+func (a *app) hookPlaces(files *store.Store) settings.Places {
+	return settings.Places{Home: files.Home(), Root: files.Root(), Getenv: a.getenv}
+}
+
+func (a *app) installHook(command *cobra.Command, file settings.File, edit hookEdit) error {
+	program, err := hookProgram(edit.project)
+	if err != nil {
+		return err
+	}
+	change, err := file.Install(settings.Command{Program: program, Flags: a.hookFlags(command)})
+	switch {
+	case err != nil:
+		return withHint(err, mendSettings)
+	case change.Empty():
+		a.printf("The hook is already installed in %s\n", printable.Text(file.Path))
+	case edit.dryRun:
+		return a.printChange(change)
+	default:
+		if err := change.Apply(); err != nil {
+			return err
+		}
+		a.printf("Installed the hook in %s\n%s\n", printable.Text(file.Path), file.NextStep())
+	}
+	installed, _ := file.Inspect(program)
+	a.warn(installed.Problem)
+	if edit.project && filepath.IsAbs(program) {
+		a.warn("this binary is not on PATH, so the project's settings name a path that others may not have")
+	}
+	return nil
+}
+
+func (a *app) uninstallHook(_ *cobra.Command, file settings.File, edit hookEdit) error {
+	self, _ := os.Executable() // it only helps to know a renamed binary
+	change, err := file.Uninstall(self)
+	switch {
+	case err != nil:
+		return withHint(err, mendSettings)
+	case change.Empty():
+		a.printf("The hook is not installed in %s\n", printable.Text(file.Path))
+	case edit.dryRun:
+		return a.printChange(change)
+	default:
+		if err := change.Apply(); err != nil {
+			return err
+		}
+		a.printf("Removed the hook from %s\n", printable.Text(file.Path))
+	}
+	return nil
+}
+
+func (a *app) printChange(change settings.Change) error {
+	for line := range strings.Lines(change.Diff()) {
+		a.printf("%s\n", printable.Text(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+	return nil
+}
+
+// hookProgram says how the agent is to find this binary. Its link on PATH outlasts an upgrade,
+// and a project's settings, which a team shares, get the bare name.
+func hookProgram(shared bool) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	onPath, err := exec.LookPath("permit-rpc")
+	switch {
+	case err != nil || !sameFile(onPath, self):
+		return self, nil
+	case shared:
+		return "permit-rpc", nil
+	}
+	return onPath, nil
+}
+
+func sameFile(one, other string) bool {
+	a, errA := os.Stat(one)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+// hookFlags passes on the flags that were typed, and not those that came from the environment.
+func (a *app) hookFlags(command *cobra.Command) (flags []string) {
+	for _, flag := range [][2]string{{"mode", string(a.mode)}, {"ui", string(a.ui)}, {"config", absolute(a.configFile)}} {
+		if command.Flags().Changed(flag[0]) {
+			flags = append(flags, "--"+flag[0], flag[1])
+		}
+	}
+	return flags
+}

@@ -1,0 +1,52 @@
+package hook
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"permit-rpc/schema"
+)
+
+func readCursor(c *call, in *input, _ func(string) string) {
+	c.event = in.event("beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "preToolUse")
+	c.Session, c.CallID = in.text("conversation_id"), in.text("tool_use_id")
+	switch c.event {
+	case "beforeShellExecution":
+		c.Tool, c.Input = "Shell", object{"command": in.required("command")}
+	case "beforeMCPExecution":
+		c.Tool, c.Input = mcpName(in.text("mcp_server_name"), in.required("tool_name")), in.encodedArguments("tool_input")
+	case "beforeReadFile":
+		c.Tool, c.Input = "Read", object{"file_path": in.required("file_path")}
+		c.cannotAsk = "Cursor cannot be made to ask about a read"
+	default:
+		c.Tool, c.Input = in.required("tool_name"), in.encodedArguments("tool_input")
+		c.cannotAsk = "Cursor cannot be made to ask about this tool"
+	}
+	c.project = workspaceRoot(member[[]any](in.fields, "workspace_roots"), cmp.Or(member[string](c.Input, "file_path"), in.text("cwd")))
+	c.Cwd = cmp.Or(in.text("cwd"), c.project)
+	c.project = cmp.Or(c.project, c.Cwd)
+}
+
+// workspaceRoot picks the open folder that holds the path, or else the first.
+func workspaceRoot(roots []any, path string) (chosen string) {
+	const separator = string(filepath.Separator)
+	for _, item := range roots {
+		root, _ := item.(string)
+		if root != "" && strings.HasPrefix(filepath.Clean(path)+separator, filepath.Clean(root)+separator) {
+			return root
+		}
+		chosen = cmp.Or(chosen, root)
+	}
+	return chosen
+}
+
+func replyCursor(_ *call, a answer) object {
+	switch a.decision {
+	case "":
+		return object{} // with failClosed, to print nothing is to block
+	case schema.Allow:
+		return object{"permission": a.decision}
+	}
+	return object{"permission": a.decision, "user_message": a.reason, "agent_message": a.reason}
+}

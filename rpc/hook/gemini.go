@@ -1,0 +1,28 @@
+package hook
+
+import "permit-rpc/schema"
+
+func readGemini(c *call, in *input, getenv func(string) string) {
+	c.event = in.event("BeforeTool")
+	c.Tool, c.Input = in.required("tool_name"), in.arguments("tool_input")
+	c.Session, c.Cwd = in.text("session_id"), in.text("cwd")
+	c.project = c.Cwd
+	if mcp := in.fields["mcp_context"]; member[string](mcp, "tool_name") != "" {
+		c.Tool = mcpName(member[string](mcp, "server_name"), member[string](mcp, "tool_name"))
+		c.cannotAsk = "Gemini CLI skips its prompt for an MCP server that it trusts"
+	}
+	if c.Tool == "write_file" || c.Tool == "replace" || c.Tool == "read_file" {
+		c.untouched = isPlanFile(c.Input, getenv("GEMINI_PLANS_DIR"))
+	}
+}
+
+func replyGemini(_ *call, a answer) object {
+	if a.decision == "" {
+		return nil
+	}
+	reply := object{"decision": a.decision, "reason": a.reason}
+	if a.decision == schema.Ask { // its prompt shows this, and not the reason
+		reply["systemMessage"] = a.reason
+	}
+	return reply
+}

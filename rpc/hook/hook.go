@@ -1,0 +1,156 @@
+// Package hook answers agents' command hooks: one call in the host's format, one reply in it.
+// A hook has no terminal, so asking is left to the host.
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"permit-rpc/decide"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+const (
+	// blockingExit makes every host block the call, even one that cannot read the reply.
+	blockingExit = 2
+	// patience ends the wait for the judge before the installed timeout of 30 s, after which some hosts run the call.
+	patience  = 25 * time.Second
+	signature = "permit-rpc: "
+)
+
+// format is how one host words its calls and wants its replies.
+type format struct {
+	// read fills in the call. What it has set before a fault still shapes the reply.
+	read func(c *call, in *input, getenv func(string) string)
+	// reply returns what to print, or nil for nothing.
+	reply func(c *call, a answer) object
+}
+
+func formatOf(host string) format {
+	switch host {
+	case "codex":
+		return format{readCodex, replyCodex}
+	case "gemini":
+		return format{readGemini, replyGemini}
+	case "cursor":
+		return format{readCursor, replyCursor}
+	case "copilot":
+		return format{readCopilot, replyCopilot}
+	}
+	return format{readClaude, replyClaude}
+}
+
+// Options connects a hook to its process.
+type Options struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	// Open returns the policy of the project that holds dir; "" is the working directory.
+	Open func(dir string) (*store.Store, *decide.Engine)
+	// Unattended says that nobody would see the host's prompt.
+	Unattended bool
+	// ModeGiven says that --mode or PERMIT_MODE is set.
+	ModeGiven bool
+}
+
+// call is a host's request, with what the host can do about it.
+type call struct {
+	schema.CheckParams
+	format   format
+	event    string
+	project  string
+	hostMode string
+	// cannotAsk says why the host cannot be made to prompt for this call, if it cannot.
+	cannotAsk string
+	// prompting says that the host is about to ask the person anyway.
+	prompting bool
+	// hostsToGrant says that a yes would give away something that the pipeline has not seen.
+	hostsToGrant bool
+	// untouched says that the call is the host's own bookkeeping.
+	untouched bool
+}
+
+// answer is what to tell the host. With no decision it abstains: the host's own rules and prompt apply.
+type answer struct {
+	decision schema.Decision
+	reason   string
+}
+
+type object = map[string]any
+
+// Answer reads one call from the named host and writes the reply. It returns the process's exit code.
+func Answer(ctx context.Context, host string, options Options) int {
+	c := call{format: formatOf(host)}
+	a, err := c.consider(ctx, options)
+	if err != nil {
+		a = answer{schema.Deny, "blocked, since the hook failed: " + err.Error()}
+	}
+	a.reason = signature + a.reason
+	if reply := c.format.reply(&c, a); reply != nil {
+		encoder := json.NewEncoder(options.Stdout)
+		encoder.SetEscapeHTML(false)
+		if failure := encoder.Encode(reply); failure != nil {
+			err = failure
+		}
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(options.Stderr, a.reason)
+	if c.prompting { // there the exit code is ignored, and the reply counts only without one
+		return 0
+	}
+	return blockingExit
+}
+
+func (c *call) consider(ctx context.Context, options Options) (_ answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	in, err := readInput(options.Stdin)
+	if err != nil {
+		return answer{}, err
+	}
+	if in.has("cursor_version") { // Cursor also runs the hooks in Claude Code's settings
+		c.format = formatOf("cursor")
+	}
+	if c.format.read(c, in, options.Getenv); in.err != nil || c.untouched {
+		return answer{}, in.err
+	}
+	if options.Unattended {
+		c.cannotAsk = "nobody can be asked"
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	files, engine := options.Open(c.project)
+	return c.answer(engine.Screen(ctx, c.CheckParams, modeFor(c, files, options.ModeGiven))), nil
+}
+
+// answer is the whole policy of hooks.
+func (c *call) answer(s decide.Screening) answer {
+	switch {
+	case s.Question:
+		return answer{}
+	case s.Decision == schema.Allow && c.hostsToGrant:
+		return answer{}
+	case s.Decision != schema.Ask:
+		return answer{s.Decision, s.Reason}
+	case !s.Insist || c.prompting:
+		return answer{}
+	case c.cannotAsk == "":
+		return answer{schema.Ask, s.Reason}
+	}
+	reason := strings.TrimSuffix(s.Reason, ".") + ". That needs the person's approval, and " + c.cannotAsk + "."
+	if s.Lift == "" {
+		return answer{schema.Deny, reason + " No grant lifts this: ask the person to do it themselves."}
+	}
+	return answer{schema.Deny, reason + " To allow it, the person can run: " + s.Lift}
+}

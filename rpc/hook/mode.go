@@ -1,0 +1,31 @@
+package hook
+
+import (
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+// modeFor maps the host's mode to ours. "" leaves the session's own in force.
+//
+// The host can always tighten. It loosens only where the user has chosen nothing that the looser mode
+// would skip, and never to yolo: Codex reports bypassPermissions for every run that does not prompt,
+// and dangers must still be stopped there. Not to follow costs no prompt, since an ordinary ask abstains.
+func modeFor(c *call, files *store.Store, modeGiven bool) schema.Mode {
+	var looser schema.Mode
+	switch c.hostMode {
+	case "plan":
+		return schema.Plan
+	case "acceptEdits":
+		looser = schema.AcceptEdits
+	case "auto":
+		looser = schema.Auto
+	default:
+		return ""
+	}
+	state := files.State(c.Session)
+	modeChosen := modeGiven || state.Config.IsSet("mode") || state.Mode != schema.Manual
+	if modeChosen || state.Config.Unmatched == schema.Deny || state.Config.Judge.Enabled {
+		return ""
+	}
+	return looser
+}
