@@ -1,0 +1,99 @@
+package script
+
+import "strings"
+
+// Yq inspects an expression for either program called yq: the Go one, and the Python one that wraps jq.
+func Yq(program string) Findings {
+	if !reachesOut(program) {
+		return Findings{}
+	}
+	y := yq{cursor: cursor{text: program}}
+	for y.skip(" \t\n"); !y.done(); y.skip(" \t\n") {
+		if !y.step() {
+			y.doubt("its yq expression may read other files or the environment")
+			break
+		}
+	}
+	return y.Findings
+}
+
+// reachesOut looks for the operators that use more than the input. The Go yq needs no space between two operators.
+func reachesOut(text string) bool {
+	text = strings.ToLower(text)
+	for _, operator := range [...]string{"env", "load", "eval", "system", "import", "include", "modulemeta"} {
+		if strings.Contains(text, operator) {
+			return true
+		}
+	}
+	return false
+}
+
+type yq struct {
+	cursor
+	Findings
+}
+
+// step accepts only what both programs split into the same tokens.
+func (y *yq) step() bool {
+	switch b := y.peek(); {
+	case b == '"':
+		_, ok := y.quoted()
+		return ok
+	case y.accept(".."):
+		return true
+	case y.accept("."):
+		return y.key()
+	case isDigit(b):
+		y.skip("0123456789.")
+		return true
+	case isLetter(b):
+		word := y.while(isNameByte)
+		return !reachesOut(word) || y.operator(word)
+	}
+	return oneOf("[]{}()|,:;=!<>+-*/%?$@", y.next())
+}
+
+func (y *yq) key() bool {
+	if y.peek() == '"' {
+		key, ok := y.quoted()
+		return ok && key != "" && !strings.ContainsAny(key, " \t\n")
+	}
+	y.while(isNameByte)
+	// To the Go yq a key goes on through "-", "+" and even a quote, where jq sees operators.
+	tail := y.until(" \n;{}:[],|.()=")
+	return !reachesOut(tail) && !strings.ContainsAny(tail, "\"#\\")
+}
+
+func (y *yq) quoted() (string, bool) {
+	y.next()
+	text := y.until("\"\\")
+	return text, y.accept(`"`)
+}
+
+func (y *yq) operator(word string) bool {
+	switch {
+	case (word == "env" || word == "strenv") && y.accept("("):
+		variable := y.while(isNameByte)
+		if variable == "" || !y.accept(")") {
+			return false
+		}
+		y.note(&y.Variables, variable)
+	case (word == "env" || word == "ENV") && y.accept("."):
+		variable := y.while(isNameByte)
+		if variable == "" || y.peek() == '"' {
+			return false
+		}
+		y.note(&y.Variables, variable)
+	case word == "env", word == "ENV", word == "envsubst":
+		y.AllVariables = true
+	case among(" load load_str load_xml load_props load_base64 strload ", word) && y.accept("(") && y.peek() == '"':
+		path, ok := y.quoted()
+		if !ok || path == "" || !y.accept(")") {
+			return false
+		}
+		y.read(path)
+	default:
+		return false
+	}
+	return true
+}
