@@ -24,7 +24,7 @@ func (s *Store) Audit(entry *schema.AuditEntry) error {
 	if entry.Time.IsZero() {
 		entry.Time = s.now()
 	}
-	entry.Summary = loggable(entry.Summary, longestSummary)
+	entry.Summary = loggable(withoutFileContents(entry.Summary), longestSummary)
 	for _, field := range [...]*string{&entry.Session, &entry.CallID, &entry.Tool, &entry.Cwd, &entry.Rule, &entry.Reason, &entry.Note} {
 		*field = loggable(*field, longestField)
 	}

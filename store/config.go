@@ -13,9 +13,6 @@ import (
 	"permit-rpc/store/internal/layers"
 )
 
-// largestConfig is in MiB. A thousand rules take a tenth of it.
-const largestConfig = 1
-
 // Config is the settings in force. It is shared, so nobody may change it.
 type Config struct {
 	schema.Config
@@ -47,7 +44,7 @@ type configFile struct {
 }
 
 func watchConfig(path string, required bool) *disk.Cached[*configFile] {
-	return disk.NewCached(disk.Source{Path: path, Limit: largestConfig}, func(content []byte, err error) *configFile {
+	return disk.NewCached(disk.Source{Path: path, Limit: layers.Largest}, func(content []byte, err error) *configFile {
 		if errors.Is(err, fs.ErrNotExist) && !required {
 			return nil
 		}
@@ -58,9 +55,11 @@ func watchConfig(path string, required bool) *disk.Cached[*configFile] {
 		if err != nil {
 			return &configFile{File: layers.Unreadable(path, err), resolved: path}
 		}
-		return &configFile{layers.Read(path, doc), fmt.Sprintf("sha256:%x", sha256.Sum256(content)), absolute(path)}
+		return &configFile{layers.Read(path, doc), hashOf(content), absolute(path)}
 	})
 }
+
+func hashOf(content []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(content)) }
 
 // Config returns the settings as the files are now. The pointer stays the same while nothing changes.
 func (s *Store) Config() *Config {

@@ -88,10 +88,10 @@ func (s *Store) warningsAfter(file string, entries []layers.Entry) []string {
 
 // editConfig changes a config file under the lock. A file that does not parse is left alone.
 func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (schema.SetConfigResult, error) {
-	result := schema.SetConfigResult{File: s.paths.UserConfig}
+	result := schema.SetConfigResult{File: s.configPath(project)}
 	perm := disk.PrivateFile
 	if project {
-		result.File, perm = s.paths.ProjectConfig, 0o644
+		perm = 0o644
 		// A cloned repository could link the name to another program's settings.
 		if way, err := filepath.Rel(s.root, absolute(result.File)); err != nil || !filepath.IsLocal(way) {
 			return result, fmt.Errorf("%s is a link that leads out of the project; edit its target by hand", result.File)
@@ -101,11 +101,9 @@ func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (sche
 		return result, errNoHome
 	}
 	err := s.locked(func() error {
-		doc, err := readDocument(result.File)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, jsonc.ErrEmpty) {
-			doc = jsonc.Empty()
-		} else if err != nil {
-			return fmt.Errorf("%w\nthe file is left as it is", described(result.File, err))
+		doc, err := editable(result.File)
+		if err != nil {
+			return err
 		}
 		before, _ := doc.Bytes()
 		if err := edit(doc); err != nil {
@@ -115,8 +113,8 @@ func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (sche
 		if err != nil || bytes.Equal(before, after) {
 			return err
 		}
-		if len(after) > largestConfig<<20 {
-			return fmt.Errorf("%s would be larger than %d MiB", result.File, largestConfig)
+		if len(after) > layers.Largest<<20 {
+			return fmt.Errorf("%s would be larger than %d MiB", result.File, layers.Largest)
 		}
 		err = disk.Replace(result.File, after, perm)
 		result.Changed = err == nil
@@ -125,16 +123,22 @@ func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (sche
 	return result, err
 }
 
-func readDocument(path string) (*jsonc.Document, error) {
-	content, err := disk.Source{Path: path, Limit: largestConfig}.Read()
-	if err != nil {
-		return nil, err
+func (s *Store) configPath(project bool) string {
+	if project {
+		return s.paths.ProjectConfig
 	}
-	return jsonc.Parse(content)
+	return s.paths.UserConfig
 }
 
-func described(path string, err error) error {
-	return errors.New(layers.Unreadable(path, err).Problems[0].Describe(path))
+func editable(path string) (*jsonc.Document, error) {
+	doc, err := layers.Load(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, jsonc.ErrEmpty):
+		return jsonc.Empty(), nil
+	case err != nil:
+		return nil, fmt.Errorf("%s; it is left as it is", layers.Unreadable(path, err).Problems[0].Describe(path))
+	}
+	return doc, nil
 }
 
 // ParseValue reads a key's value as a person types it: JSON, or else plain text, which for

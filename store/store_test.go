@@ -39,9 +39,13 @@ func environment(pairs ...string) func(string) string {
 	}
 }
 
-func (w *world) user(config string) string { return w.write(filepath.Join(w.state, "config.json"), config) }
+func (w *world) user(config string) string {
+	return w.write(filepath.Join(w.state, "config.json"), config)
+}
 
-func (w *world) project(config string) string { return w.write(filepath.Join(w.root, ProjectFile), config) }
+func (w *world) project(config string) string {
+	return w.write(filepath.Join(w.root, ProjectFile), config)
+}
 
 func (w *world) write(path, content string) string {
 	w.must(os.MkdirAll(filepath.Dir(path), 0o700))

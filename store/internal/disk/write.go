@@ -1,7 +1,7 @@
 package disk
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -61,7 +61,7 @@ func Replace(path string, content []byte, perm fs.FileMode) error {
 		return err
 	}
 	_ = os.Remove(draft) // if it stays, creating it fails
-	err := create(draft, content, perm)
+	err := Create(draft, content, perm)
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -76,11 +76,15 @@ func Replace(path string, content []byte, perm fs.FileMode) error {
 	return nil
 }
 
-func create(path string, content []byte, perm fs.FileMode) error {
+// Create makes a file that is not there yet, or else leaves none.
+func Create(path string, content []byte, perm fs.FileMode) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(content)
-	return errors.Join(err, file.Sync(), file.Close())
+	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }

@@ -23,8 +23,11 @@ func (d *Document) Set(path []string, value any) error {
 	return d.insert(parent, func(indent string) string { return Inline(path[last]) + ": " + layOut(value, indent, d.step()) })
 }
 
-// Append adds a value to the array at path, which it makes if there is none.
-func (d *Document) Append(path []string, value any) error {
+// Append adds values to the array at path, which it makes if there is none.
+func (d *Document) Append(path []string, values ...any) error {
+	if len(values) == 0 {
+		return nil
+	}
 	if !d.Root.Get(path...).Exists() {
 		if err := d.Set(path, []any{}); err != nil {
 			return err
@@ -34,7 +37,7 @@ func (d *Document) Append(path []string, value any) error {
 	if !array.IsArray() {
 		return &SyntaxError{array.Line(), fmt.Sprintf("%s is not a list", strings.Join(path, "."))}
 	}
-	return d.insert(array, func(string) string { return Inline(value) })
+	return d.insert(array, func(indent string) string { return lines(values, indent) })
 }
 
 // Unset removes every member at path, and then the objects that held nothing else. Comments around it stay.
@@ -173,11 +176,16 @@ func layOut(value any, indent, step string) string {
 	if _, ofObjects := items[0].(map[string]any); !ofObjects {
 		return Inline(value)
 	}
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = indent + step + Inline(item)
+	return "[\n" + indent + step + lines(items, indent+step) + "\n" + indent + "]"
+}
+
+// lines puts each value but the first on a new line.
+func lines(values []any, indent string) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = Inline(value)
 	}
-	return "[\n" + strings.Join(lines, ",\n") + "\n" + indent + "]"
+	return strings.Join(texts, ",\n"+indent)
 }
 
 // Inline writes a value as a person would on one line, with a blank after each comma and colon.

@@ -39,6 +39,9 @@ func (s *Stack) Config() (config schema.Config, err error) {
 	return config, err
 }
 
+// Tree returns them as generic JSON.
+func (s *Stack) Tree() Tree { return s.tree }
+
 // AddsUp reports whether the files' lists are joined. Any other list replaces the one below it.
 func AddsUp(key string) bool {
 	return slices.Contains([]string{"rules", "secrets.add", "secrets.except", "requireAlways", "judge.alwaysAsk"}, key)

@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"permit-rpc/schema"
+	"permit-rpc/store/internal/disk"
 	"permit-rpc/store/internal/jsonc"
 )
 
@@ -60,6 +61,18 @@ func Unreadable(path string, err error) *File {
 		problem = Problem{Line: syntax.Line, Text: "does not parse: " + syntax.Problem}
 	}
 	return &File{Path: path, Problems: []Problem{problem}}
+}
+
+// Largest is the greatest size of a config file, in MiB. A thousand rules take a tenth of it.
+const Largest = 1
+
+// Load reads and parses a file of settings.
+func Load(path string) (*jsonc.Document, error) {
+	content, err := disk.Source{Path: path, Limit: Largest}.Read()
+	if err != nil {
+		return nil, err
+	}
+	return jsonc.Parse(content)
 }
 
 // Read checks each value against the schema by itself, so that a bad one costs no other.

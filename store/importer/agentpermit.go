@@ -1,0 +1,164 @@
+package importer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/jsonc"
+)
+
+func isAgentPermit(root jsonc.Node) bool {
+	rules := root.Get("rules")
+	for _, rule := range rules.Items() {
+		if rule.Get("decision").Exists() {
+			return true
+		}
+	}
+	return rules.IsArray() && len(rules.Items()) == 0 && root.Get("version").Exists()
+}
+
+// requestKinds gives the kind of effect of each of agent-permit's request types.
+func requestKinds() [][2]string {
+	return [][2]string{
+		{"shell_exec", "bash"}, {"file_read", "read"}, {"file_write", "edit"}, {"file_delete", "delete"},
+		{"network_request", "fetch"}, {"env_read", "env"},
+	}
+}
+
+func (t *translation) agentPermit(root jsonc.Node) {
+	allowed := false
+	for _, item := range root.Get("rules").Items() {
+		var written struct{ Type, Pattern, Decision, Reason string }
+		err := item.Decode(&written)
+		rule := schema.Rule{Action: schema.Deny, Reason: written.Reason}
+		switch decision := strings.ToLower(strings.TrimSpace(written.Decision)); {
+		case decision == "allow_always":
+			rule.Action, allowed = schema.Allow, true
+		case decision != "deny":
+			t.cannot(item, rule, "its decision is neither allow_always nor deny")
+			continue
+		case allowed:
+			t.note(item, false, "here a deny also beats the allow rules before it")
+		}
+		if err != nil || written.Type == "" || !onlyHas(item, "type", "pattern", "decision", "reason", "id", "createdAt") {
+			t.cannot(item, rule, "it has no type, or a field that is not known or not text")
+			continue
+		}
+		t.requestRule(item, rule, written.Type, written.Pattern)
+	}
+}
+
+func onlyHas(object jsonc.Node, names ...string) bool {
+	for name := range object.Members() {
+		if !slices.Contains(names, name) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *translation) requestRule(item jsonc.Node, rule schema.Rule, requestType, pattern string) {
+	anything := pattern == "" || pattern == "*"
+	if requestType == "*" && anything && rule.Action == schema.Deny {
+		rule.Tool = "*"
+		t.rule(item, rule)
+		return
+	}
+	known := false
+	for _, pair := range requestKinds() {
+		if requestType != pair[0] && (requestType != "*" || !anything && (pair[1] == "fetch" || pair[1] == "env")) {
+			continue
+		}
+		known, rule.Tool = true, pair[1]
+		switch {
+		case anything:
+			t.rule(item, rule)
+		case rule.Action == schema.Allow:
+			t.allowPayload(item, rule, pattern)
+		default:
+			t.denyPayload(item, rule, pattern)
+		}
+	}
+	switch rule.Tool = requestType; {
+	case requestType == "*" && !anything && rule.Action == schema.Deny:
+		t.note(item, false, "it is in force for commands and paths, but not for addresses, variables or other tools")
+		t.lost = append(t.lost, loss{tool: "fetch", source: t.source(item)}, loss{tool: "env", source: t.source(item)})
+	case !known:
+		t.wholeToolOnly(item, rule, !anything)
+	}
+}
+
+// asRegex takes the slashes from /…/.
+func asRegex(pattern string) (string, bool) {
+	if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' {
+		return pattern[1 : len(pattern)-1], true
+	}
+	return "", false
+}
+
+const narrower = "it now has to match the whole, in the same letter case, and not just any part"
+
+func (t *translation) allowPayload(item jsonc.Node, rule schema.Rule, pattern string) {
+	expression, isRegex := asRegex(pattern)
+	before := len(t.Notes)
+	switch {
+	case isRegex && rule.Tool == "bash":
+		rule.Tool, rule.CommandRegex = "", expression
+		t.withCommandRegex(item, rule)
+	case isRegex:
+		t.skip(item, "a regular expression could match more here, where paths and hosts are worked out first")
+	case rule.Tool == "bash":
+		rule.Tool = ""
+		t.withCommand(item, rule, pattern)
+	case rule.Tool == "env" && !strings.Contains(pattern, "*"):
+		t.grant(item, "env", pattern)
+	case rule.Tool == "fetch" && !strings.ContainsAny(pattern, "/:?"):
+		rule.Host = pattern
+		t.rule(item, rule)
+	case rule.Tool == "fetch" || rule.Tool == "env":
+		t.skip(item, "only a whole host or one variable can be allowed here; see permit-rpc grants add")
+	default:
+		rule.Path = strings.ReplaceAll(literalPath(pattern), `\*`, "*")
+		if strings.HasPrefix(pattern, "*") && !strings.Contains(pattern, "/") {
+			rule.Path = strings.TrimPrefix(rule.Path, "./") // its * crossed folders too
+		}
+		t.rule(item, rule)
+	}
+	if len(t.Notes) == before {
+		t.note(item, false, narrower)
+	}
+}
+
+func (t *translation) denyPayload(item jsonc.Node, rule schema.Rule, pattern string) {
+	expression, isRegex := asRegex(pattern)
+	if !isRegex {
+		expression = "(?i)" + globRegex(strings.Trim(pattern, "*"))
+	}
+	switch rule.Tool {
+	case "bash":
+		if words, err := wordsOf(pattern); err == nil && !isRegex {
+			expression = "(?i)" + globRegex(strings.Trim(strings.Join(words, " "), "*"))
+		}
+		rule.Tool, rule.CommandRegex = "", expression
+		t.withCommandRegex(item, rule)
+	case "fetch":
+		host := regexp.MustCompile(`^(?:[\w*]+://)?([\w.*-]*\.[\w.*-]+)(?:[:/].*)?$`).FindStringSubmatch(pattern)
+		if isRegex || host == nil {
+			t.wholeToolOnly(item, rule, true)
+			return
+		}
+		rule.Host = "*" + strings.Trim(host[1], "*") + "*"
+		t.rule(item, rule)
+		t.note(item, false, "it now denies the whole host")
+	case "env":
+		t.wholeToolOnly(item, rule, true)
+	default:
+		if !isRegex { // paths are matched once they are clean
+			expression = "(?i)" + globRegex(strings.Trim(strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "~"), "*"))
+		}
+		rule.PathRegex = expression
+		t.rule(item, rule)
+	}
+}

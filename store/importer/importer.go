@@ -1,0 +1,165 @@
+// Package importer translates other tools' permission files. Where it cannot be exact it errs
+// towards asking, and says so.
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify"
+	"permit-rpc/classify/redact"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+	"permit-rpc/store/internal/jsonc"
+	"permit-rpc/store/internal/layers"
+)
+
+// Plan is a file's content in permit-rpc's terms.
+type Plan struct {
+	Format string
+	// Personal says that the file holds the user's settings for all projects.
+	Personal bool
+	store.Additions
+	// Grants have no scope yet.
+	Grants []Grant
+	Notes  []Note
+}
+
+// Grant is a grant and the "file:line" that it comes from.
+type Grant struct {
+	schema.Grant
+	Source string
+}
+
+// Note is something that was not carried over exactly.
+type Note struct {
+	Source string `json:"source"`
+	Item   string `json:"item"`
+	// Skipped says that nothing of it was carried over.
+	Skipped bool   `json:"skipped"`
+	Why     string `json:"why"`
+}
+
+// format is one kind of file: how to know it, and how to read it.
+type format struct {
+	name  string
+	knows func(root jsonc.Node) bool
+	read  func(t *translation, root jsonc.Node)
+}
+
+func formats() []format {
+	return []format{
+		{"Claude Code's settings", isClaude, (*translation).claude},
+		{"agent-permit's rules", isAgentPermit, (*translation).agentPermit},
+		{"ZCode's policy", isZCode, (*translation).zcode},
+		{"pi-ask-permission's settings", isPiSettings, (*translation).piSettings},
+		{"pi-ask-permission's grants", isPiGrants, (*translation).piGrants},
+	}
+}
+
+// Read recognises the file at path and translates it for the project at root. It changes nothing.
+func Read(path, root, home string) (Plan, error) {
+	doc, err := layers.Load(path)
+	if err != nil {
+		return Plan{}, errors.New(layers.Unreadable(path, err).Problems[0].Describe(path))
+	}
+	var names []string
+	for _, format := range formats() {
+		if names = append(names, format.name); !format.knows(doc.Root) {
+			continue
+		}
+		t := &translation{path: path, root: root, home: home}
+		t.Format, t.Personal = format.name, isPersonal(path, home)
+		t.noteRepeats(doc.Root)
+		format.read(t, doc.Root)
+		t.settleRules()
+		return t.Plan, nil
+	}
+	return Plan{}, fmt.Errorf("%s is none of: %s", path, strings.Join(names, ", "))
+}
+
+// isPersonal goes by where the tools keep the user's files. Any other counts as the project's, which allows less.
+func isPersonal(path, home string) bool {
+	full, _ := filepath.Abs(path)
+	folder := classify.Resolve("/", filepath.Dir(full))
+	return home != "" && slices.ContainsFunc([]string{".claude", ".pi", ".agent-permit", ".zcode"}, func(name string) bool {
+		way, err := filepath.Rel(classify.Resolve(home, name), folder)
+		return err == nil && filepath.IsLocal(way)
+	})
+}
+
+// translation is a Plan in the making.
+type translation struct {
+	Plan
+	path, root, home string
+	candidates       []candidate
+	lost             []loss
+}
+
+func (t *translation) source(node jsonc.Node) string { return layers.Place(t.path, node.Line()) }
+
+func (t *translation) note(node jsonc.Node, skipped bool, why string) {
+	t.Notes = append(t.Notes, NewNote(t.source(node), node.Value(), skipped, why))
+}
+
+func (t *translation) skip(node jsonc.Node, why string) { t.note(node, true, why) }
+
+func (t *translation) skipKey(name string, node jsonc.Node, why string) {
+	t.Notes = append(t.Notes, NewNote(t.source(node), name, true, why))
+}
+
+// NewNote describes an item briefly, and without its secrets.
+func NewNote(source string, item any, skipped bool, why string) Note {
+	text, isText := item.(string)
+	if !isText {
+		text = jsonc.Inline(item)
+	}
+	return Note{source, fmt.Sprintf("%.200s", redact.Text(text)), skipped, redact.Text(why)}
+}
+
+// noteRepeats reports each key that a later one hides, as it did for the other tool.
+func (t *translation) noteRepeats(node jsonc.Node) {
+	earlier := map[string]jsonc.Node{}
+	for name, member := range node.Members() {
+		if hidden, repeated := earlier[name]; repeated {
+			t.skipKey(name, hidden, "the key comes again, and the last one counts")
+		}
+		earlier[name] = member
+		t.noteRepeats(member)
+	}
+	for _, item := range node.Items() {
+		t.noteRepeats(item)
+	}
+}
+
+// members visits the last member of each name.
+func members(object jsonc.Node, visit func(name string, member jsonc.Node)) {
+	last := maps.Collect(object.Members())
+	for name, member := range object.Members() {
+		if last[name] == member {
+			visit(name, member)
+		}
+	}
+}
+
+// list returns a list's items. Anything else stands for a list of just itself, so that no deny is lost.
+func list(node jsonc.Node) []jsonc.Node {
+	if node.IsArray() || node.Value() == nil {
+		return node.Items()
+	}
+	return []jsonc.Node{node}
+}
+
+func (t *translation) set(node jsonc.Node, key string, value any) {
+	t.Settings = append(t.Settings, schema.Setting{Key: key, Value: value, Source: t.source(node)})
+}
+
+func (t *translation) extend(node jsonc.Node, key string, item any) {
+	t.Items = append(t.Items, schema.Setting{Key: key, Value: item, Source: t.source(node)})
+}
+
+const noCounterpart = "permit-rpc has nothing like it"

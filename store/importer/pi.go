@@ -1,0 +1,140 @@
+package importer
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify"
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/jsonc"
+	"permit-rpc/store/internal/layers"
+)
+
+func isPiSettings(root jsonc.Node) bool {
+	keys := []string{"permission", "mode", "allow", "readOnlyBash", "noUI", "headless", "notes", "followup", "workspace", "typing", "judge", "yolo"}
+	return !root.Get("rules").Exists() && slices.ContainsFunc(keys, func(key string) bool { return root.Get(key).Exists() })
+}
+
+func (t *translation) piSettings(root jsonc.Node) {
+	if nested := root.Get("permission"); nested.IsObject() {
+		root = nested
+	}
+	t.piGroup("", root)
+}
+
+// piKey gives today's name for a key of an early release.
+func piKey(key string) string {
+	return cmp.Or(map[string]string{
+		"headless": "noUI", "followup": "notes",
+		"judge.backend": "judge.provider", "judge.never": "judge.alwaysAsk", "judge.autoDeny": "judge.canDeny",
+		"judge.onUncertain": "judge.whenUnsure", "judge.onError": "judge.whenItFails",
+		"judge.headless": "judge.noUI", "judge.grant": "judge.rememberApprovals",
+	}[key], key)
+}
+
+func (t *translation) piGroup(prefix string, group jsonc.Node) {
+	members(group, func(name string, member jsonc.Node) {
+		key := piKey(prefix + name)
+		text, _ := member.Text()
+		switch _, rules, err := layers.PathOf(key); {
+		case key == "$schema" || key == "yolo" && member.Value() == false:
+		case key == "yolo" || key == "mode" && strings.EqualFold(strings.TrimSpace(text), "yolo"):
+			t.skipKey(key, member, "yolo is not imported; start with --mode yolo where you want it")
+		case err != nil || key == "rules":
+			t.skipKey(key, member, noCounterpart)
+		case len(rules.Properties) > 0 && member.IsObject():
+			t.piGroup(key+".", member)
+		case layers.AddsUp(key):
+			for _, item := range list(member) {
+				t.extend(item, key, item.Value())
+			}
+		case key == "judge.provider" && text == "pi":
+			t.set(member, key, "client")
+			t.note(member, false, "the host's model now answers, if the host offers one")
+		case key == "judge.whenItFails" && strings.EqualFold(text, "allow"):
+			t.set(member, key, schema.Ask)
+			t.note(member, false, "pi-ask-permission asked all the same, so this becomes ask")
+		case key == "mode" && strings.HasPrefix(strings.ToLower(text), "accept"):
+			t.set(member, key, text)
+			t.note(member, false, "here it also covers a shell's writes in the workspace, such as > and mkdir")
+		case key == "mode" && strings.EqualFold(text, "auto"):
+			t.set(member, key, text)
+			t.note(member, false, "here installs, the network and unknown programs still ask, and dangers are denied")
+		default:
+			t.set(member, key, member.Value())
+		}
+	})
+}
+
+// isPiGrants knows them by a built-in tool, or by a tool that is its own level, since many files are lists of text.
+func isPiGrants(root jsonc.Node) (known bool) {
+	for tool, levels := range root.Members() {
+		if !levels.IsArray() {
+			return false
+		}
+		known = known || slices.Contains([]string{"bash", "powershell", "read", "grep", "find", "ls", "write", "edit", "mcp"}, tool) ||
+			slices.ContainsFunc(levels.Items(), func(level jsonc.Node) bool { return level.Value() == tool })
+	}
+	return known
+}
+
+func (t *translation) piGrants(root jsonc.Node) {
+	members(root, func(tool string, levels jsonc.Node) {
+		for _, item := range levels.Items() {
+			switch level, _ := item.Text(); {
+			case strings.TrimSpace(level) == "":
+				t.skip(item, "it is not a level")
+			case tool == "bash":
+				t.piCommand(item, level)
+			case tool == "read" || tool == "edit" || tool == "write":
+				t.piPath(item, kindOf(schema.Rule{Tool: tool}), level)
+			case tool == "mcp":
+				name := "mcp__" + strings.Replace(level, ":", "__", 1)
+				t.grant(item, name, name)
+			case level == tool && classify.CommonName(tool) == tool && !onPaths(tool):
+				t.grant(item, tool, tool)
+			default:
+				t.skip(item, "a grant for "+tool+" would cover more here")
+			}
+		}
+	})
+}
+
+func (t *translation) grant(from jsonc.Node, tool, level string) {
+	t.Grants = append(t.Grants, Grant{schema.Grant{Tool: tool, Level: level}, t.source(from)})
+}
+
+// piCommand reads a level that is one word, two words, or else a whole line.
+func (t *translation) piCommand(item jsonc.Node, level string) {
+	switch words, err := wordsOf(level); {
+	case err != nil:
+		t.skip(item, err.Error())
+	case len(words) <= 2 && !blurred(words) && !strings.Contains(words[0], "="):
+		t.grant(item, "bash", strings.Join(words, " "))
+	default:
+		t.grant(item, "bash", "="+strings.TrimSpace(level))
+	}
+}
+
+// piPath reads a file, or a folder that covers only what is directly in it.
+func (t *translation) piPath(item jsonc.Node, kind, level string) {
+	path := level
+	if rest, fromHome := strings.CutPrefix(level+"/", "~/"); fromHome {
+		path = filepath.Join(t.home, rest)
+	}
+	path = classify.Resolve(t.root, path)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		t.grant(item, kind, path)
+		return
+	}
+	if inside, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(inside) && !filepath.IsAbs(level) && level[0] != '~' {
+		path = inside
+	}
+	expression := "^" + regexp.QuoteMeta(filepath.ToSlash(path)) + "(/[^/]+)?$"
+	t.rule(item, schema.Rule{Action: schema.Allow, Tool: kind, PathRegex: expression})
+	t.note(item, false, "it becomes a rule, since a grant here would also cover the folders below")
+}

@@ -1,0 +1,133 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"permit-rpc/classify/redact"
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/jsonc"
+	"permit-rpc/store/internal/layers"
+)
+
+// candidate is a rule that is carried over unless it might allow what a lost restriction stopped.
+type candidate struct {
+	schema.Rule
+	from jsonc.Node
+	// byName says that it becomes an entry of the allow list, which reaches only into the workspace.
+	byName bool
+}
+
+// loss is a restriction that could not be carried over. Its empty fields stand for any.
+type loss struct{ tool, program, source string }
+
+func (t *translation) rule(from jsonc.Node, rule schema.Rule) {
+	if text := rule.Command + " " + rule.CommandRegex; redact.Text(text) != text {
+		t.cannot(from, rule, "it holds what looks like a secret")
+	} else if _, _, err := layers.Vet([]string{"rules"}, []schema.Rule{rule}); err != nil {
+		t.cannot(from, rule, err.Error())
+	} else {
+		t.candidates = append(t.candidates, candidate{Rule: rule, from: from})
+	}
+}
+
+func (t *translation) allowTool(from jsonc.Node, name string) {
+	t.candidates = append(t.candidates, candidate{Rule: schema.Rule{Action: schema.Allow, Tool: name}, from: from, byName: true})
+}
+
+// cannot skips an item, of which rule is as much as is known.
+func (t *translation) cannot(from jsonc.Node, rule schema.Rule, why string) {
+	if rule.Action == schema.Allow {
+		t.skip(from, why)
+		return
+	}
+	t.skip(from, "THIS RESTRICTION IS NOT IN FORCE: "+why)
+	t.lost = append(t.lost, loss{kindOf(rule), programOf(rule.Command), t.source(from)})
+}
+
+func (t *translation) settleRules() {
+	for _, c := range t.candidates {
+		switch overlapping := t.lossNear(c.Rule); {
+		case c.Action == schema.Allow && overlapping != "":
+			t.skip(c.from, fmt.Sprintf("it might allow what the restriction at %s stopped", overlapping))
+		case c.byName:
+			t.extend(c.from, "allow", c.Tool)
+		default:
+			t.Rules = append(t.Rules, c.Rule)
+		}
+	}
+}
+
+func (t *translation) lossNear(rule schema.Rule) (source string) {
+	meet := func(a, b string) bool { return a == "" || b == "" || a == b }
+	for _, lost := range t.lost {
+		if meet(lost.tool, kindOf(rule)) && meet(lost.program, programOf(rule.Command)) {
+			return lost.source
+		}
+	}
+	return ""
+}
+
+func kindOf(rule schema.Rule) string {
+	switch {
+	case rule.Command != "" || rule.CommandRegex != "":
+		return "bash"
+	case rule.Tool == "write":
+		return "edit"
+	case rule.Tool == "grep" || rule.Tool == "find" || rule.Tool == "ls":
+		return "read"
+	case strings.HasPrefix(rule.Tool, "mcp_"):
+		return "mcp"
+	case strings.Contains(rule.Tool, "*"):
+		return ""
+	}
+	return rule.Tool
+}
+
+// programOf is the first word of a command pattern, or "" if it could be any.
+func programOf(pattern string) string {
+	if first, _, _ := strings.Cut(pattern, " "); !strings.ContainsAny(first, "*?") {
+		return first
+	}
+	return ""
+}
+
+// withCommand completes a rule with a pattern of shell text, in which only * is a wildcard.
+func (t *translation) withCommand(from jsonc.Node, rule schema.Rule, pattern string) {
+	words, err := wordsOf(pattern)
+	rule.Command = cmp.Or(strings.Join(words, " "), pattern)
+	switch {
+	case err != nil:
+		t.cannot(from, rule, err.Error())
+	case rule.Action == schema.Allow && blurred(words):
+		t.cannot(from, rule, "it quotes a blank, and a rule could not tell that from two words")
+	case !strings.Contains(rule.Command, "?"):
+		t.rule(from, rule)
+	case rule.CommandRegex != "":
+		t.cannot(from, rule, "it has both a regular expression and a literal ?")
+	default:
+		head, open := strings.CutSuffix(rule.Command, " *")
+		if head = globRegex(head); open {
+			head += "( .*)?"
+		}
+		rule.Command, rule.CommandRegex = "", "^"+head+"$"
+		t.rule(from, rule)
+	}
+}
+
+func globRegex(glob string) string { return strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*") }
+
+// literalPath makes a path pattern that matches one path, and what is below it.
+func literalPath(path string) string {
+	return anchored(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(path))
+}
+
+// anchored keeps a lone name from matching at any depth.
+func anchored(path string) string {
+	if strings.HasPrefix(path, "/") || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "~/") {
+		return path
+	}
+	return "./" + path
+}

@@ -1,0 +1,124 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"permit-rpc/classify"
+	"permit-rpc/schema"
+	"permit-rpc/store/internal/jsonc"
+)
+
+func isZCode(root jsonc.Node) bool {
+	return root.Get("hardDeny").Exists() || root.Get("softDeny").Exists() || root.Get("defaults").IsObject() ||
+		slices.ContainsFunc(root.Get("allow").Items(), jsonc.Node.IsObject)
+}
+
+func (t *translation) zcode(root jsonc.Node) {
+	actions := map[string]schema.Rule{
+		"allow": {Action: schema.Allow}, "softDeny": {Action: schema.Deny, Soft: true}, "hardDeny": {Action: schema.Deny},
+	}
+	members(root, func(name string, member jsonc.Node) {
+		if rule, isRules := actions[name]; isRules {
+			for _, item := range list(member) {
+				t.zcodeRule(item, rule)
+			}
+		} else if name != "defaults" && name != "version" && name != "$schema" {
+			t.skipKey(name, member, noCounterpart)
+		}
+	})
+	members(root.Get("defaults"), func(name string, member jsonc.Node) {
+		if name != "unmatched" {
+			t.skipKey("defaults."+name, member, noCounterpart)
+		} else if action, _ := member.Text(); strings.EqualFold(action, "allow") && len(t.lost) > 0 {
+			t.skip(member, "it would allow what the restriction at "+t.lost[0].source+" stopped")
+		} else {
+			t.set(member, "unmatched", member.Value())
+		}
+	})
+}
+
+// conditions are a ZCode rule's, all of which must hold.
+type conditions struct{ commandPrefix, commandRegex, pathPrefix, pathRegex string }
+
+func (t *translation) zcodeRule(item jsonc.Node, rule schema.Rule) {
+	var c conditions
+	fields := map[string]*string{
+		"commandPrefix": &c.commandPrefix, "commandRegex": &c.commandRegex, "pathPrefix": &c.pathPrefix, "pathRegex": &c.pathRegex,
+		"note": &rule.Reason,
+	}
+	understood := len(list(item.Get("tool"))) > 0
+	members(item, func(name string, member jsonc.Node) {
+		text, _ := member.Text()
+		if field := fields[name]; field != nil && (text != "" || name == "note") {
+			*field = text
+		} else if name != "tool" {
+			understood = false
+		}
+	})
+	if !understood {
+		t.cannot(item, rule, "it has no tool, or a condition that is empty or not known")
+		return
+	}
+	for _, tool := range list(item.Get("tool")) {
+		name, _ := tool.Text()
+		rule.Tool = classify.CommonName(name)
+		t.zcodeTool(item, rule, c)
+	}
+}
+
+func (t *translation) zcodeTool(item jsonc.Node, rule schema.Rule, c conditions) {
+	onCommand, onPath := c.commandPrefix+c.commandRegex != "", c.pathPrefix+c.pathRegex != ""
+	switch {
+	case rule.Tool == "" || strings.ContainsAny(rule.Tool, "*?"):
+		t.cannot(item, rule, "a tool must be an exact name")
+	case !onCommand && !onPath:
+		t.wholeTool(item, rule)
+	case onCommand && (onPath || rule.Tool != "bash"), onPath && !onPaths(rule.Tool):
+		t.skip(item, "it never matched a call of "+rule.Tool)
+	case onCommand:
+		t.zcodeCommand(item, rule, c)
+	default:
+		t.zcodePath(item, rule, c)
+	}
+}
+
+func (t *translation) zcodeCommand(item jsonc.Node, rule schema.Rule, c conditions) {
+	rule.Tool, rule.CommandRegex = "", c.commandRegex
+	switch {
+	case c.commandPrefix == "":
+		t.withCommandRegex(item, rule)
+	case rule.Action != schema.Allow: // a prefix also ends at a slash
+		t.withCommand(item, rule, c.commandPrefix+" *")
+		if _, err := wordsOf(c.commandPrefix); err == nil {
+			t.withCommand(item, rule, c.commandPrefix+"/*")
+		}
+	case strings.Contains(c.commandPrefix, "*"):
+		t.skip(item, "its * is literal, and would be a wildcard here")
+	default:
+		t.withCommand(item, rule, c.commandPrefix+" *")
+	}
+}
+
+// withCommandRegex adds a rule whose regular expression was written for a whole line.
+func (t *translation) withCommandRegex(item jsonc.Node, rule schema.Rule) {
+	if rule.Action != schema.Allow && spansCommands(rule.CommandRegex) {
+		t.rule(item, rule)
+		t.cannot(item, rule, "it looks for an operator, so part of it may never match here, where each command of a line is decided by itself")
+		return
+	}
+	t.rule(item, rule)
+	t.note(item, false, "it is now searched for in each simple command, and not in the whole line")
+}
+
+func (t *translation) zcodePath(item jsonc.Node, rule schema.Rule, c conditions) {
+	if rule.Action == schema.Allow && (c.pathRegex != "" || kindOf(rule) == "read" && rule.Tool != "read") {
+		t.skip(item, "here it could match more: paths are resolved first, and a rule covers every way to read")
+		return
+	}
+	rule.Tool, rule.PathRegex = kindOf(rule), c.pathRegex
+	if c.pathPrefix != "" {
+		rule.Path = literalPath(c.pathPrefix)
+	}
+	t.pathRule(item, rule)
+}
