@@ -85,12 +85,14 @@ func (d *document) render(value any, depth int) hujson.Value {
 	return rendered
 }
 
-// makeRoom returns what goes before a new last entry, and moves the closing bracket below it.
-// A comment after the old last entry stays with that entry.
-func (d *document) makeRoom(closing *hujson.Extra, depth int) hujson.Extra {
-	lead := slices.Concat(bytes.TrimRight(*closing, " \t\r\n"), d.line(depth))
-	*closing = d.line(depth - 1)
-	return lead
+// makeRoom returns what goes before a new last entry. A comment after the old last entry stays
+// with that entry, and the closing bracket keeps its own line or lack of one.
+func (d *document) makeRoom(closing *hujson.Extra, entries, depth int) hujson.Extra {
+	comment := bytes.TrimRight(*closing, " \t\r\n")
+	if *closing = (*closing)[len(comment):]; entries == 0 && len(*closing) == 0 {
+		*closing = d.line(depth - 1)
+	}
+	return slices.Concat(comment, d.line(depth))
 }
 
 // set gives a member a value, and adds the member if it is missing.
@@ -101,7 +103,7 @@ func (d *document) set(object *hujson.Object, depth int, name string, value any)
 		return found
 	}
 	rendered.BeforeExtra = []byte(" ")
-	key := hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, depth), Value: hujson.String(name)}
+	key := hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, len(object.Members), depth), Value: hujson.String(name)}
 	object.Members = append(object.Members, hujson.ObjectMember{Name: key, Value: rendered})
 	return &object.Members[len(object.Members)-1].Value
 }
@@ -116,7 +118,7 @@ func (d *document) ensure(object *hujson.Object, depth int, name string, value a
 
 func (d *document) push(list *hujson.Array, depth int, value any) {
 	rendered := d.render(value, depth)
-	rendered.BeforeExtra = d.makeRoom(&list.AfterExtra, depth)
+	rendered.BeforeExtra = d.makeRoom(&list.AfterExtra, len(list.Elements), depth)
 	list.Elements = append(list.Elements, rendered)
 }
 

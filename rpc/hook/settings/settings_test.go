@@ -115,6 +115,8 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 		"lived in":      lived,
 		"windows":       "\ufeff" + strings.ReplaceAll(lived, "\n", "\r\n"),
 		"tabs":          "{\n\t\"model\": \"x\" // last\n}\n// end",
+		"one line":      `{"a":1,"hooks":{"PreToolUse":[{}]}}`,
+		"mixed ends":    "{\r\n  \"a\": 1\n}\n",
 		"empty object":  "{}\n",
 		"comment alone": "{\n  /* none */\n}",
 	} {
