@@ -14,7 +14,13 @@ func (s *Server) check(params schema.CheckParams) any {
 	if wait == nil {
 		return result
 	}
-	return later(func(ctx context.Context) (any, error) { return wait(ctx), nil })
+	return later(func(ctx context.Context) (any, error) {
+		result := wait(ctx)
+		if cause := context.Cause(ctx); cause != nil && result.By == schema.ByCancelled {
+			result.Reason += " The cause: " + cause.Error() + "."
+		}
+		return result, nil
+	})
 }
 
 func (s *Server) explain(params schema.CheckParams) any { return s.parts.Engine.Explain(params) }

@@ -13,7 +13,7 @@ import (
 // The Go type T has its schema in types/T.json, and refers to another as {"$ref": "U.json"}.
 // The config's stands alone, since editors load it: {"$ref": "../config.schema.json"}.
 //
-//go:embed *[ns]
+//go:embed config.schema.json types/*.json
 var files embed.FS
 
 const (
