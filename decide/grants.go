@@ -14,7 +14,7 @@ import (
 // AddGrant stores a grant in its normal form, which it returns. Waiting calls are decided again.
 func (e *Engine) AddGrant(session string, grant schema.Grant) (stored schema.Grant, warning string, err error) {
 	stored = e.NormalGrant(grant)
-	if err := checkGrant(stored); err != nil {
+	if err := CheckGrant(stored); err != nil {
 		return grant, "", err
 	}
 	warnings, err := e.remember(session, []schema.Grant{stored})
@@ -52,8 +52,8 @@ func underServer(grant schema.Grant) schema.Grant {
 	return grant
 }
 
-// checkGrant refuses a grant that could never cover anything.
-func checkGrant(grant schema.Grant) error {
+// CheckGrant refuses a grant that could never cover anything.
+func CheckGrant(grant schema.Grant) error {
 	switch key, _, _ := strings.Cut(grant.Level, "="); {
 	case grant.Tool == "" || strings.TrimSpace(grant.Level) == "":
 		return fmt.Errorf("a grant needs a tool and a level, such as bash and %q", "go test")

@@ -141,6 +141,9 @@ func editable(path string) (*jsonc.Document, error) {
 	return doc, nil
 }
 
+// FormatValue writes a value as JSON on one line.
+func FormatValue(value any) string { return jsonc.Inline(value) }
+
 // ParseValue reads a key's value as a person types it: JSON, or else plain text, which for
 // a list is split at commas.
 func ParseValue(key, text string) any {

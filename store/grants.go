@@ -59,6 +59,16 @@ func (g Grants) Warnings() (warnings []string) {
 	return warnings
 }
 
+// Unsaved says why some of the grants will end with the process, though they were meant to outlive it.
+func (g Grants) Unsaved() error {
+	for _, view := range g.views {
+		if view.failure != nil && len(view.unsaved) > 0 {
+			return fmt.Errorf("the grant could not be saved: %w", view.failure)
+		}
+	}
+	return nil
+}
+
 func selects(wanted, scope schema.Scope) bool { return wanted == scope || wanted == schema.ScopeAll }
 
 func (s *Store) ledgerOf(scope schema.Scope, sessionName string) *ledger {
@@ -108,7 +118,7 @@ func (s *Store) addTo(scope schema.Scope, sessionName string, grants []schema.Gr
 	if scope == schema.ScopeSession {
 		s.keepSession(sessionName)
 	}
-	s.ledgerOf(scope, sessionName).hold(func(set grantSet) grantSet { return set.with(grants) })
+	s.ledgerOf(scope, sessionName).hold(grants, err)
 	return err
 }
 
@@ -146,12 +156,7 @@ func (s *Store) Forget(sessionName string, filter schema.Grant) (removed int, er
 }
 
 func (l *ledger) forget(filter schema.Grant) (int, error) {
-	var held, saved int
-	l.hold(func(set grantSet) grantSet {
-		rest := set.without(filter)
-		held = set.size() - rest.size()
-		return rest
-	})
+	held, saved := l.release(filter), 0
 	err := l.updateIfThere(func(r *record) bool {
 		rest := r.Grants.without(filter)
 		saved, r.Grants = r.Grants.size()-rest.size(), rest

@@ -37,6 +37,7 @@ type ledger struct {
 
 	mu      sync.Mutex
 	unsaved grantSet
+	failure error // why the last of them was not saved
 }
 
 // newLedger names a file in the state folder. With no names, the ledger is in memory only.
@@ -99,13 +100,14 @@ func (r *record) decode(content []byte) error {
 type view struct {
 	saved   *record
 	unsaved grantSet
+	failure error
 }
 
 func (l *ledger) view() view {
+	saved := l.file.Get()
 	l.mu.Lock()
-	unsaved := l.unsaved
-	l.mu.Unlock()
-	return view{l.file.Get(), unsaved}
+	defer l.mu.Unlock()
+	return view{saved, l.unsaved, l.failure}
 }
 
 // update reads the file afresh under the lock, and writes it back if change reports that it changed.
@@ -140,8 +142,18 @@ func (l *ledger) updateIfThere(change func(*record) bool) error {
 	return l.update(change)
 }
 
-func (l *ledger) hold(change func(grantSet) grantSet) {
+// hold keeps grants in memory. The failure is nil if there is no file that they belong in.
+func (l *ledger) hold(grants []schema.Grant, failure error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.unsaved = change(l.unsaved)
+	l.unsaved, l.failure = l.unsaved.with(grants), failure
+}
+
+// release forgets grants that are held in memory, and counts them.
+func (l *ledger) release(filter schema.Grant) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := l.unsaved.size()
+	l.unsaved = l.unsaved.without(filter)
+	return before - l.unsaved.size()
 }

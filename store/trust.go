@@ -30,8 +30,9 @@ type Review struct {
 	Hash  string       `json:"hash"`
 	Trust schema.Trust `json:"trust"`
 	// Loosens is what counts only once the file is trusted, and Never what does not even then.
-	Loosens []schema.Setting `json:"loosens"`
-	Never   []schema.Setting `json:"never"`
+	Loosens  []schema.Setting `json:"loosens"`
+	Never    []schema.Setting `json:"never"`
+	Warnings []string         `json:"warnings,omitempty"`
 }
 
 // Review reads the project's file for the person to look over.
@@ -39,11 +40,14 @@ func (s *Store) Review() (Review, error) {
 	in := inputs{user: s.userFile.Get(), project: s.projectFile.Get()}
 	switch {
 	case in.project == nil:
-		return Review{}, fmt.Errorf("there is no %s", s.paths.ProjectConfig)
+		return Review{}, fmt.Errorf("there is no %s to trust; permit-rpc init makes one", s.paths.ProjectConfig)
 	case in.project.hash == "":
 		return Review{}, errors.New(in.project.Problems[0].Describe(in.project.Path))
 	}
 	review := Review{File: in.project.Path, Hash: in.project.hash, Trust: s.trustIn(in), Loosens: []schema.Setting{}, Never: []schema.Setting{}}
+	for _, problem := range in.project.Problems {
+		review.Warnings = append(review.Warnings, problem.Describe(review.File))
+	}
 	stack := layers.NewStack()
 	if in.user != nil {
 		stack.Lay(in.user.File, layers.Own)

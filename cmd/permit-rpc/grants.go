@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/schema"
+)
+
+func (a *app) grantsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "grants",
+		Short: "List, add and forget remembered approvals",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(a.grantsListCommand(), a.grantsAddCommand(), a.grantsForgetCommand())
+	return command
+}
+
+// scopeFlags are --scope and --session.
+type scopeFlags struct {
+	scope   schema.Scope
+	session string
+}
+
+func (f *scopeFlags) addTo(command *cobra.Command, byDefault string, scopes ...string) {
+	command.Flags().StringVar((*string)(&f.scope), "scope", "", strings.Join(scopes, ", ")+" (default: "+byDefault+")")
+	command.Flags().StringVar(&f.session, "session", "", "the session's `id`")
+	completeWith(command, "scope", scopes...)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if f.scope == schema.ScopeSession && f.session == "" {
+			return usageError("add --session ID; permit-rpc audit shows the ids", "--scope session: a session without a name ends with its process")
+		}
+		return oneOf("--scope", string(f.scope), scopes...)
+	}
+}
+
+// narrowest is the scope to change: the one given, else the session that is named, else the project.
+func (f *scopeFlags) narrowest() schema.Scope {
+	if f.session != "" {
+		return cmp.Or(f.scope, schema.ScopeSession)
+	}
+	return cmp.Or(f.scope, schema.ScopeProject)
+}
+
+const narrowestScope = "project, or session if --session is given"
+
+func (a *app) grantsListCommand() *cobra.Command {
+	var flags scopeFlags
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List the grants that count in this project",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			grants := a.openStore().Grants(flags.session)
+			a.warn(grants.Warnings()...)
+			result := schema.ListGrantsResult{Grants: grants.List(flags.scope)}
+			return a.print(result, func() {
+				if len(result.Grants) == 0 {
+					a.printf("No grants.\n")
+				}
+				a.printGrants("", result.Grants)
+			})
+		},
+	}
+	flags.addTo(command, "all", "session", "project", "global", "all")
+	a.addJSONFlag(command)
+	return command
+}
+
+func (a *app) printGrants(indent string, grants []schema.Grant) {
+	for _, grant := range grants {
+		a.printf("%s%-7s  %-6s  %s\n", indent, grant.Scope, printable.Text(grant.Tool), printable.Text(grant.Level))
+	}
+}
+
+func (a *app) grantsAddCommand() *cobra.Command {
+	var flags scopeFlags
+	command := &cobra.Command{
+		Use:   "add TOOL LEVEL",
+		Short: "Remember an approval",
+		Long:  "Remember an approval. TOOL is bash, read, edit, delete, fetch, env, danger, or another tool's name.",
+		Example: `  permit-rpc grants add bash 'go test'
+  permit-rpc grants add edit src
+  permit-rpc grants add fetch pkg.go.dev --scope global`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			files := a.openStore()
+			grant, warning, err := a.newEngine(files, nil).AddGrant(flags.session, schema.Grant{Tool: args[0], Level: args[1], Scope: flags.narrowest()})
+			if err != nil {
+				return usageError("permit-rpc explain COMMAND shows the levels that would cover a command", "%w", err)
+			}
+			if err := files.Grants(flags.session).Unsaved(); err != nil {
+				return err
+			}
+			result := schema.AddGrantResult{Grant: grant}
+			if warning != "" {
+				result.Warnings = []string{warning}
+			}
+			return a.print(result, func() {
+				a.printGrants("Added: ", []schema.Grant{grant})
+				a.warn(warning)
+			})
+		},
+	}
+	flags.addTo(command, narrowestScope, "session", "project", "global")
+	a.addJSONFlag(command)
+	return command
+}
+
+func (a *app) grantsForgetCommand() *cobra.Command {
+	var flags scopeFlags
+	command := &cobra.Command{
+		Use:   "forget [TOOL [LEVEL]]",
+		Short: "Forget one grant, those of a tool, or all of a scope",
+		Example: `  permit-rpc grants forget bash 'go test'
+  permit-rpc grants forget --scope project`,
+		Args: cobra.MaximumNArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 && flags.scope == "" && flags.session == "" || slices.Contains(args, "") {
+				return usageError("name a tool and a level, or give --scope to forget all of a scope", "say which grants to forget")
+			}
+			files := a.openStore()
+			filter := a.newEngine(files, nil).NormalGrant(schema.Grant{Tool: argument(args, 0), Level: argument(args, 1), Scope: flags.narrowest()})
+			removed, err := files.Forget(flags.session, filter)
+			if err != nil {
+				return fmt.Errorf("forgot %d, but: %w", removed, err)
+			}
+			return a.print(schema.ForgetGrantsResult{Removed: removed}, func() {
+				a.printf("Forgot %s (scope: %s).\n", counted(removed, "grant"), filter.Scope)
+				if len(args) == 2 {
+					a.printGrants("Still granted: ", slices.DeleteFunc(files.Grants(flags.session).List(schema.ScopeAll), func(left schema.Grant) bool {
+						return left.Tool != filter.Tool || left.Level != filter.Level
+					}))
+				}
+			})
+		},
+	}
+	flags.addTo(command, narrowestScope, "session", "project", "global", "all")
+	a.addJSONFlag(command)
+	return command
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var session string
+	var all bool
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show what is in force here, and where it comes from",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			status := a.openStore().Status(session)
+			return a.print(status, func() { a.printStatus(status, all) })
+		},
+	}
+	command.Flags().StringVar(&session, "session", "", "also show the mode and grants of the session with this `id`")
+	command.Flags().BoolVar(&all, "all", false, "also show the judge's and the dialog's settings that have their defaults")
+	a.addJSONFlag(command)
+	return command
+}
+
+func (a *app) printStatus(status schema.Status, all bool) {
+	if status.Broken != "" {
+		a.printf("%s %s\n\n", a.paint(red, "Every call asks until this is mended:"), printable.Text(status.Broken))
+	}
+	a.printFields(
+		"Project", status.Root,
+		"Mode", string(status.Mode),
+		"Project file", status.Paths.ProjectConfig+" ("+describeTrust(status.Trust)+")",
+		"Your config", cmp.Or(status.Paths.UserConfig, "none"),
+		"--config", status.Paths.GivenConfig,
+		"Grants, trust", cmp.Or(status.Paths.State, "none"),
+		"Audit log", cmp.Or(status.Paths.Audit, "none"),
+	)
+	a.printSettings("Settings", status.Root, slices.DeleteFunc(slices.Clone(status.Settings), func(s schema.Setting) bool {
+		group, _, _ := strings.Cut(s.Key, ".")
+		minor := group == "typing" || group == "prompt" || group == "judge" && s.Key != "judge.enabled" && !status.Config.Judge.Enabled
+		return !all && minor && s.Source == store.DefaultSource
+	}))
+	var untrusted, never []schema.Setting
+	for _, ignored := range status.Ignored {
+		if ignored.Always {
+			never = append(never, ignored.Setting)
+		} else {
+			untrusted = append(untrusted, ignored.Setting)
+		}
+	}
+	a.printSettings("Ignored until you run permit-rpc trust", status.Root, untrusted)
+	a.printSettings(neverFromProject, status.Root, never)
+
+	a.heading("Grants")
+	if len(status.Grants) == 0 {
+		a.printf("  none\n")
+	}
+	a.printGrants("  ", status.Grants)
+	if len(status.Warnings) > 0 {
+		a.heading("Warnings")
+	}
+	for _, warning := range status.Warnings {
+		a.printf("  %s\n", a.paint(yellow, printable.Text(warning)))
+	}
+}
+
+const neverFromProject = "Ignored in a project's file, trusted or not"
+
+func describeTrust(trust schema.Trust) string {
+	return map[schema.Trust]string{
+		schema.NoProjectFile: "none; permit-rpc init makes one",
+		schema.Untrusted:     "not trusted",
+		schema.ChangedSince:  "not trusted: it has changed",
+		schema.Trusted:       "trusted",
+	}[trust]
+}
+
+func (a *app) heading(title string) { a.printf("\n%s\n", a.paint(bold, title)) }
+
+// printFields prints pairs of a name and a value, but for the empty values.
+func (a *app) printFields(pairs ...string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			a.printf("%-13s  %s\n", pair[0], printable.Text(pair[1]))
+		}
+	}
+}
+
+// printSettings prints a table under a heading, or nothing if it is empty. No value is cut short.
+func (a *app) printSettings(title, root string, settings []schema.Setting) {
+	if len(settings) == 0 {
+		return
+	}
+	a.heading(title)
+	width := 0
+	for _, setting := range settings {
+		width = max(width, min(len(setting.Key), 32))
+	}
+	for _, setting := range settings {
+		source := strings.TrimPrefix(setting.Source, root+string(filepath.Separator))
+		a.printf("  %-*s  %-10s  %s\n", width, printable.Text(setting.Key), printable.Text(store.FormatValue(setting.Value)),
+			a.paint(faint, "("+printable.Text(source)+")"))
+	}
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/schema"
+	"permit-rpc/store"
+)
+
+func (a *app) trustCommand() *cobra.Command {
+	var yes, revoke bool
+	command := &cobra.Command{
+		Use:   "trust",
+		Short: "Let the project's .permit.json loosen as well as tighten",
+		Long:  "Show what the project's .permit.json would loosen, and then pin its hash. Any edit of the file voids the pin.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if revoke {
+				return a.revokeTrust(a.openStore())
+			}
+			return a.trust(a.openStore(), yes)
+		},
+	}
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask; needed without a terminal")
+	command.Flags().BoolVar(&revoke, "revoke", false, "remove the pin")
+	a.addJSONFlag(command)
+	return command
+}
+
+func (a *app) trust(files *store.Store, yes bool) error {
+	review, err := files.Review()
+	if err != nil {
+		return err
+	}
+	if !a.json {
+		a.printReview(review, files.Root())
+	}
+	if review.Trust != schema.Trusted {
+		if err = a.confirmTrust(yes); err == nil {
+			err = files.Trust(review)
+		}
+		if err == nil {
+			review.Trust = schema.Trusted
+		}
+	}
+	return errors.Join(err, a.print(review, func() {
+		if err == nil {
+			a.printf("\nTrusted until the file changes. Undo with: permit-rpc trust --revoke\n")
+		}
+	}))
+}
+
+func (a *app) printReview(review store.Review, root string) {
+	a.printf("%s (%s)\n", printable.Text(review.File), describeTrust(review.Trust))
+	a.printSettings("Trusting it puts these in force", root, review.Loosens)
+	a.printSettings(neverFromProject, root, review.Never)
+	if len(review.Loosens) == 0 {
+		a.printf("\nIt loosens nothing.\n")
+	}
+	a.warn(review.Warnings...)
+}
+
+func (a *app) confirmTrust(yes bool) error {
+	if yes {
+		return nil
+	}
+	if a.json || !isTerminal(a.stdin) {
+		return withHint(errors.New("not trusted: there is no terminal to ask on"), "read the list, then run: permit-rpc trust --yes")
+	}
+	fmt.Fprint(a.stderr, "\nTrust it? [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return errors.New("not trusted")
+	}
+	return nil
+}
+
+func (a *app) revokeTrust(files *store.Store) error {
+	pinned, err := files.Revoke()
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]bool{"revoked": pinned}, func() {
+		if file := printable.Text(files.Paths().ProjectConfig); pinned {
+			a.printf("%s is no longer trusted.\n", file)
+		} else {
+			a.printf("%s was not trusted.\n", file)
+		}
+	})
+}
