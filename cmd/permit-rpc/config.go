@@ -14,9 +14,9 @@ import (
 func (a *app) configCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "config",
-		Short: "Read and change settings",
+		Short: "Read and change settings; alone, open the settings screen",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+		RunE:  a.showSettings,
 	}
 	command.AddCommand(a.configGetCommand(), a.configSetCommand(), a.configUnsetCommand())
 	return command
