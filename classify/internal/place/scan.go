@@ -13,7 +13,7 @@ const secretDepth = 2
 // scan finds what a recursive read reaches that its start does not show: secrets, and the far ends of links.
 func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 	filter := a.Filter
-	if !filter.FollowLinks {
+	if !filter.FollowLinks && !filter.OpenLinks {
 		if a.NamesOnly {
 			return nil
 		}

@@ -72,6 +72,14 @@ func (v *View) Exists(path string) bool { return v.typeOf(path) != missing }
 // IsFolder reports whether a resolved path is a folder.
 func (v *View) IsFolder(path string) bool { return v.typeOf(path) == folder }
 
+// IsLink reports whether the last name of an otherwise resolved path is a symlink.
+func (v *View) IsLink(path string) bool { return v.typeOf(path) == symlink }
+
+// CanEnter reports whether cd to a resolved path would succeed.
+func (v *View) CanEnter(path string) bool {
+	return path == v.Root || v.IsFolder(path) && v.Exists(child(path, "."))
+}
+
 // Resolve follows a path from the resolved folder dir as the kernel would. Its tail need not exist.
 func (v *View) Resolve(dir, path string) string {
 	resolved, _ := v.Trace(dir, path, nil)

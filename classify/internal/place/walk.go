@@ -16,6 +16,8 @@ type Filter struct {
 	// Exclude matches files and folders, ExcludeFiles files alone. A trailing slash limits a pattern to folders.
 	Exclude, ExcludeFiles                []string
 	SkipHidden, SkipIgnored, FollowLinks bool
+	// OpenLinks says that a symlink is used as a file would be, but not entered.
+	OpenLinks bool
 	// Depth is how many levels are entered, or 0 for all.
 	Depth int
 }
@@ -37,17 +39,18 @@ func (v *View) walk(start string, filter Filter, visit func(found) bool) bool {
 			}
 			for _, entry := range entries {
 				item := found{child(dir, entry.Name()), typeOfMode(entry.Type())}
-				if item.kind == symlink && !filter.FollowLinks || v.skips(filter, start, item) {
+				if item.kind == symlink && !filter.FollowLinks && !filter.OpenLinks || v.skips(filter, start, item) {
 					continue
 				}
 				if !visit(item) {
 					return true
 				}
 				inner := item.path
-				if item.kind == symlink {
+				enters := item.kind == folder
+				if item.kind == symlink && filter.FollowLinks {
 					inner = v.Resolve(dir, entry.Name())
+					enters = v.Inside(inner) && v.IsFolder(inner)
 				}
-				enters := item.kind == folder || item.kind == symlink && v.Inside(inner) && v.IsFolder(inner)
 				if enters && depth != filter.Depth && entry.Name() != ".git" && !entered[inner] {
 					entered[inner], next = true, append(next, inner)
 				}
@@ -58,10 +61,15 @@ func (v *View) walk(start string, filter Filter, visit func(found) bool) bool {
 	return true
 }
 
+// Walk visits what the filter lets through below a resolved folder. It reports false if the budget ran out.
+func (v *View) Walk(start string, filter Filter, visit func(path string, isFolder bool) bool) bool {
+	return v.walk(start, filter, func(item found) bool { return visit(item.path, item.kind == folder) })
+}
+
 func (v *View) below(start string, filter Filter) func(visit func(string, bool) bool) bool {
 	return func(visit func(string, bool) bool) bool {
 		// A view of its own, since the caller may walk long after the call was classified.
-		return v.Place.View().walk(start, filter, func(item found) bool { return visit(item.path, item.kind == folder) })
+		return v.View().Walk(start, filter, visit)
 	}
 }
 
@@ -71,7 +79,7 @@ func (v *View) skips(filter Filter, start string, item found) bool {
 		return false
 	}
 	isFolder := item.kind == folder
-	if item.kind == symlink {
+	if item.kind == symlink && filter.FollowLinks {
 		isFolder = v.IsFolder(v.Resolve(filepath.Dir(item.path), name))
 	}
 	if !isFolder && (len(filter.Include) > 0 || slices.ContainsFunc(filter.ExcludeFiles, func(pattern string) bool {

@@ -1,0 +1,108 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// description is an entry as it is written.
+type description struct {
+	traits
+	Flags    flagText        `json:"flags"`
+	When     []formText      `json:"when"`
+	Open     bool            `json:"open"`
+	Style    string          `json:"style"`
+	Inherit  bool            `json:"inherit"`
+	Info     string          `json:"info"`
+	Package  bool            `json:"package"`
+	Like     string          `json:"like"`
+	Examples json.RawMessage `json:"examples"`
+}
+
+// traits are the fields that a form may set as well.
+type traits struct {
+	Does      string  `json:"does"`
+	Args      *string `json:"args"`
+	Default   *string `json:"default"`
+	Also      string  `json:"also"`
+	Danger    string  `json:"danger"`
+	Recursive *bool   `json:"recursive"`
+	Skips     string  `json:"skips"`
+	Follows   *bool   `json:"follows"`
+	Prints    string  `json:"prints"`
+}
+
+// flagText is one string, or a list of them so that a long one can be wrapped.
+type flagText string
+
+func (f *flagText) UnmarshalJSON(text []byte) error {
+	if !bytes.HasPrefix(text, []byte("[")) {
+		return json.Unmarshal(text, (*string)(f))
+	}
+	var lines []string
+	err := json.Unmarshal(text, &lines)
+	*f = flagText(strings.Join(lines, " "))
+	return err
+}
+
+type formText struct {
+	traits
+	If     string `json:"if"`
+	And    string `json:"and"`
+	Unless string `json:"unless"`
+}
+
+// describe reads the entry, on top of the one that it is like.
+func (s *source) describe(depth int) (*description, error) {
+	own := &description{}
+	if err := s.decode(own); err != nil || own.Like == "" {
+		return own, err
+	}
+	if depth > 8 {
+		return nil, errors.New(`"like" goes round in a circle`)
+	}
+	origin, err := s.like(own.Like)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := origin.describe(depth + 1)
+	if err != nil {
+		return nil, err
+	}
+	flags, forms := merged.Flags+" "+own.Flags, slices.Concat(merged.When, own.When)
+	merged.When, merged.Examples = nil, nil
+	err = s.decode(merged)
+	merged.Flags, merged.When = flags, forms
+	return merged, err
+}
+
+func (s *source) decode(into *description) error {
+	text := []byte(s.text)
+	if !json.Valid(bytes.TrimRight(text, ", \r\n")) {
+		// In brackets, the comma and the comments that follow an entry in its file are allowed.
+		standard, err := hujson.Standardize([]byte("[" + s.text + "\n]"))
+		if err != nil {
+			return err
+		}
+		text = standard[1:]
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if mistyped := new(json.UnmarshalTypeError); errors.As(err, &mistyped) {
+		if mistyped.Field == "" {
+			return errors.New(`an entry is an object, such as {"does": "read"}`)
+		}
+		return fmt.Errorf("%s cannot be a JSON %s", strings.ReplaceAll(mistyped.Field, "traits.", ""), mistyped.Value)
+	}
+	if err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}

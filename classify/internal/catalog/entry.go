@@ -1,0 +1,136 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+// entry is a description, compiled.
+type entry struct {
+	plain                  behaviour
+	forms                  []form
+	flags                  map[string]flag
+	style                  string
+	info                   []string
+	open, inherit, isTool  bool
+	stopsFlags, hasKeyword bool
+}
+
+// behaviour is compiled traits. What a form leaves unset is nil or empty.
+type behaviour struct {
+	traits
+	class effect.Class
+	wraps bool
+	args  slots
+	also  []Use
+}
+
+// flag lists the roles of a flag's values.
+type flag struct {
+	values   []Role
+	optional bool
+}
+
+func (d *description) compile() (*entry, error) {
+	e := &entry{
+		flags: map[string]flag{}, style: d.Style, info: strings.Fields(d.Info),
+		open: d.Open, inherit: d.Inherit, isTool: d.Package,
+	}
+	err := oneOf("style", d.Style, "gnu", "go", "posix", "tar", "text")
+	if err != nil {
+		return nil, err
+	}
+	if e.plain, err = e.compileTraits(d.traits); err != nil {
+		return nil, err
+	}
+	for text := range strings.FieldsSeq(string(d.Flags)) {
+		if err := e.addFlag(text); err != nil {
+			return nil, fmt.Errorf("flag %s: %w", text, err)
+		}
+	}
+	for _, text := range d.When {
+		compiled := form{when: e.compileTests(text.If), and: e.compileTests(text.And), unless: e.compileTests(text.Unless)}
+		if compiled.behaviour, err = e.compileTraits(text.traits); err != nil {
+			return nil, fmt.Errorf("when %q: %w", text.If, err)
+		}
+		e.forms = append(e.forms, compiled)
+	}
+	return e, nil
+}
+
+func (e *entry) addFlag(text string) error {
+	name, values, hasValue := strings.Cut(text, "=")
+	var compiled flag
+	if name, compiled.optional = strings.CutSuffix(name, "["); compiled.optional {
+		values = strings.TrimSuffix(values, "]")
+	}
+	if hasValue {
+		for value := range strings.SplitSeq(values, ",") {
+			role, err := parseRole(value)
+			if err != nil {
+				return err
+			}
+			compiled.values = append(compiled.values, role)
+			e.stopsFlags = e.stopsFlags || role.takesRest()
+		}
+	}
+	e.hasKeyword = e.hasKeyword || !strings.HasPrefix(name, "-")
+	e.flags[name] = compiled
+	return nil
+}
+
+func (e *entry) compileTraits(t traits) (b behaviour, err error) {
+	b = behaviour{traits: t, class: effect.Unknown, wraps: t.Does == "wrap"}
+	if b.wraps {
+		b.class = effect.ReadOnly
+	} else if t.Does != "" {
+		if b.class, err = parseClass(t.Does); err != nil {
+			return b, err
+		}
+	}
+	if t.Args != nil {
+		if b.args, err = parseSlots(*t.Args); err != nil {
+			return b, err
+		}
+		e.stopsFlags = e.stopsFlags || slices.ContainsFunc(b.args, func(s slot) bool { return s.role.endsFlags() })
+	}
+	for implied := range strings.FieldsSeq(t.Also) {
+		name, value, _ := strings.Cut(implied, "=")
+		role, err := parseRole(name)
+		if err != nil {
+			return b, err
+		}
+		b.also = append(b.also, Use{Role: role, Word: word.Literal(value), Index: Implied})
+	}
+	if _, known := effect.HazardOf(t.Danger); t.Danger != "" && !known {
+		return b, oneOf("danger", t.Danger, effect.DangerKeys()...)
+	}
+	for skipped := range strings.FieldsSeq(t.Skips) {
+		if err := oneOf("skips", skipped, "hidden", "ignored", "nothing"); err != nil {
+			return b, err
+		}
+	}
+	return b, oneOf("prints", t.Prints, "number", "word", "names", "lines", "root", "temp", "anything")
+}
+
+func parseClass(name string) (effect.Class, error) {
+	names := []string{"wrap"}
+	for class := effect.Inline; class <= effect.ReadOnly; class++ {
+		if class.String() == name {
+			return class, nil
+		}
+		names = append(names, class.String())
+	}
+	return effect.Unknown, oneOf("does", name, names...)
+}
+
+func oneOf(field, value string, choices ...string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be %q; choose from %s", field, value, strings.Join(choices, ", "))
+}

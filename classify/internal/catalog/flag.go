@@ -1,0 +1,224 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/internal/word"
+)
+
+// readFlag takes the word at hand, with its values, if it is a flag or a cluster of them.
+func (r *reader) readFlag() bool {
+	current := r.words[r.at]
+	text := current.Text
+	if current.Shape == word.Number {
+		text = current.Sample() // digits stand where the holes are
+	}
+	switch {
+	case text == "--" && !r.dashes && (!r.flagsEnded || r.leaf().stopsFlags && len(r.operands) == 1):
+		r.flagsEnded, r.dashes = true, true
+		r.see("--", word.Word{})
+	case r.flagsEnded || text == "" || text == "-":
+		return false
+	case text[0] == '-':
+		if current.Many && current.Shape > word.Token {
+			r.doubts = append(r.doubts, current.String()+" cannot be worked out, and could hold more flags")
+		}
+		if !r.readWhole(text) {
+			r.readCluster(text, 1)
+		}
+	case r.leaf().style == "tar" && r.at == 1 && current.IsKnown():
+		r.readCluster(text, 0)
+	default:
+		return r.readKeyword(text)
+	}
+	return true
+}
+
+// readWhole takes a word that is one flag: a long one, or a number.
+func (r *reader) readWhole(text string) bool {
+	name, _, attached := strings.Cut(text, "=")
+	valueAt := 0
+	if attached {
+		valueAt = len(name) + 1
+	}
+	long, style := strings.HasPrefix(name, "--"), r.style()
+	if _, known := r.lookUp("-NUM"); known && strings.Trim(text[1:], "0123456789") == "" {
+		r.see("-NUM", word.Literal(text[1:]))
+		return true
+	}
+	if len(name) == 2 && style != "go" || name == "-NUM" {
+		return false
+	}
+	spec, known := r.lookUp(name)
+	if !known && style == "go" {
+		other := "-" + name
+		if long {
+			other = name[1:]
+		}
+		if spec, known = r.lookUp(other); known {
+			name = other
+		}
+	}
+	if !known && long {
+		// An abbreviation counts as its flag in any style, so that it hides nothing, but only GNU's are vouched for.
+		if full := r.unabbreviate(name); full != "" && (style == "gnu" || style == "tar" || !r.leaf().open) {
+			if style != "gnu" && style != "tar" {
+				r.meetStranger(name, 0)
+			}
+			name, known = full, true
+			spec, _ = r.lookUp(full)
+		}
+	}
+	switch {
+	case known:
+		r.takeValues(name, spec, valueAt)
+	case long || style == "go":
+		r.meetStranger(name, valueAt)
+	default:
+		return false
+	}
+	return true
+}
+
+// readCluster takes one-letter flags. In tar's old style, each value is a word of its own.
+func (r *reader) readCluster(text string, start int) {
+	for i := start; i < len(text); i++ {
+		name := "-" + text[i:i+1]
+		spec, known := r.lookUp(name)
+		if _, numeric := r.lookUp("-NUM"); !known && numeric && text[i] >= '0' && text[i] <= '9' {
+			continue
+		}
+		switch {
+		case !known && (text[i] >= 0x80 || text[i] < ' '):
+			r.meetStranger(r.words[r.at].String(), 0)
+			return
+		case !known && strings.ContainsAny(text[i:], "/=~"):
+			r.meetStranger(name, max(i+1, strings.IndexByte(text, '=')+1))
+			return
+		case !known:
+			r.meetStranger(name, 0)
+		case len(spec.values) > 0 && start > 0 && i+1 < len(text):
+			r.takeValues(name, spec, i+1)
+			return
+		default:
+			r.takeValues(name, spec, 0)
+		}
+	}
+}
+
+// readKeyword takes dd's name=value and cargo's +toolchain.
+func (r *reader) readKeyword(text string) bool {
+	if !r.leaf().hasKeyword {
+		return false
+	}
+	if _, known := r.leaf().flags["+*"]; known && text[0] == '+' {
+		return true
+	}
+	name, _, attached := strings.Cut(text, "=")
+	spec, known := r.leaf().flags[name]
+	if !known || attached != (len(spec.values) > 0) {
+		return false
+	}
+	if !attached {
+		r.see(name, word.Word{})
+	} else {
+		r.takeValues(name, spec, len(name)+1)
+	}
+	return true
+}
+
+// takeValues records a flag. Its first value starts at valueAt in the word at hand, or is the next word if that is 0.
+func (r *reader) takeValues(name string, spec flag, valueAt int) {
+	if len(spec.values) == 0 || spec.optional && valueAt == 0 {
+		if valueAt > 0 { // --force=false may mean the opposite
+			r.meetStranger(r.words[r.at].String(), valueAt)
+		} else if spec.optional && r.at+1 < len(r.words) && r.words[r.at+1].Is("") {
+			r.at++ // BSD spells it sed -i ''
+		}
+		r.see(name, word.Word{})
+		return
+	}
+	for i, role := range spec.values {
+		if i > 0 || valueAt == 0 {
+			if valueAt = 0; r.at+1 == len(r.words) {
+				r.see(name, word.Word{})
+				return
+			}
+			r.at++
+		}
+		value := r.words[r.at].From(valueAt)
+		if i == 0 {
+			r.see(name, value)
+		}
+		if role.takesRest() {
+			r.Inner, r.InnerRole = slices.Concat([]word.Word{value}, r.words[r.at+1:]), role
+			return
+		}
+		if value.Many && (value.Shape > word.Token || r.at+1 < len(r.words)) {
+			r.doubts = append(r.doubts, value.String()+" could be no word or several; put it in double quotes")
+		}
+		if role != Text {
+			r.Uses = append(r.Uses, Use{Role: role, Word: value, Index: r.at, Flag: name})
+		}
+	}
+}
+
+func (r *reader) see(name string, value word.Word) {
+	r.flags = append(r.flags, seenFlag{name, value, r.at, len(r.levels) - 1})
+}
+
+func (r *reader) meetStranger(name string, valueAt int) {
+	leaf, current := r.leaf(), r.words[r.at]
+	// Before a subcommand or a script, a flag that takes a value would shift what we take for it.
+	shifts := len(r.operands) == 0 && (leaf.stopsFlags || r.HasSubcommands && leaf.plain.args == nil)
+	r.strangers = append(r.strangers, stranger{witness{text: name, index: r.at}, leaf.open && !shifts})
+	if strings.Contains(name, word.Hole) || valueAt > len(current.Prefix()) && current.Shape != word.Number {
+		r.strangers[len(r.strangers)-1].text = current.String()
+		r.doubts = append(r.doubts, "its flag "+current.String()+" cannot be worked out")
+	} else if valueAt > 0 {
+		r.Uses = append(r.Uses, Use{Role: Path, Word: current.From(valueAt), Index: r.at, Flag: name})
+	}
+}
+
+// inForce yields the entries whose flags hold here, the innermost first.
+func (r *reader) inForce(yield func(*entry) bool) {
+	for level, each := range slices.Backward(r.levels) {
+		if (level == len(r.levels)-1 || each.inherit) && !yield(each) {
+			return
+		}
+	}
+}
+
+func (r *reader) lookUp(name string) (flag, bool) {
+	for each := range r.inForce {
+		if spec, known := each.flags[name]; known {
+			return spec, true
+		}
+	}
+	return flag{}, false
+}
+
+func (r *reader) style() string {
+	for each := range r.inForce {
+		if each.style != "" {
+			return each.style
+		}
+	}
+	return ""
+}
+
+// unabbreviate finds the one long flag that starts so.
+func (r *reader) unabbreviate(prefix string) (full string) {
+	for each := range r.inForce {
+		for name := range each.flags {
+			if strings.HasPrefix(name, prefix) && name != full {
+				if full != "" {
+					return ""
+				}
+				full = name
+			}
+		}
+	}
+	return full
+}

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"permit-rpc/classify/internal/word"
+	"permit-rpc/classify/pattern"
+)
+
+// form is a way of calling a program that differs from the plain one.
+type form struct {
+	behaviour
+	when, and, unless []test
+}
+
+// test is met by a flag, by a flag's value, by an operand, or by a number of operands.
+type test struct {
+	flag     string
+	patterns []string
+	negated  bool
+	atLeast  int
+}
+
+func (e *entry) compileTests(text string) (tests []test) {
+	for field := range strings.FieldsSeq(text) {
+		name, values, hasValues := strings.Cut(field, "~")
+		name, negated := strings.CutSuffix(name, "!")
+		_, declared := e.flags[name]
+		count, err := strconv.Atoi(strings.TrimPrefix(field, "#"))
+		switch {
+		case field[0] == '#' && err == nil:
+			tests = append(tests, test{atLeast: count})
+		case hasValues && (declared || strings.HasPrefix(name, "-")):
+			tests = append(tests, test{flag: name, patterns: strings.Split(strings.ToLower(values), "|"), negated: negated})
+			if !declared {
+				e.flags[name] = flag{values: []Role{Text}}
+			}
+		case field[0] == '-' && field != "-" || declared && field != "+*":
+			tests = append(tests, test{flag: field})
+			if !declared && field != "--" {
+				e.flags[field] = flag{}
+			}
+		default:
+			tests = append(tests, test{patterns: strings.Split(strings.ToLower(field), "|")})
+		}
+	}
+	return tests
+}
+
+// evidence is what the tests of one entry's forms look at.
+type evidence struct {
+	flags    []seenFlag
+	operands []Use
+	// unsure is set when a test met a value that is not known.
+	unsure bool
+}
+
+type seenFlag struct {
+	name  string
+	value word.Word
+	// index is that of its last word, and level that of the entry it came after.
+	index, level int
+}
+
+// witness is the flag or operand that met a test.
+type witness struct {
+	text    string
+	index   int
+	operand bool
+}
+
+// holds reports whether the form applies, and by which words.
+func (f *form) holds(in *evidence) ([]witness, bool) {
+	var witnesses []witness
+	for _, tests := range [...][]test{f.when, f.and} {
+		before := len(witnesses)
+		for _, each := range tests {
+			met, _ := each.try(in)
+			witnesses = append(witnesses, met...)
+		}
+		if len(tests) > 0 && len(witnesses) == before {
+			return nil, false
+		}
+	}
+	for _, each := range f.unless {
+		// Of -X GET -X POST the last counts, so an exception must hold for every value.
+		if met, missed := each.try(in); len(met) > 0 && !missed {
+			return nil, false
+		}
+	}
+	return witnesses, true
+}
+
+// try lists the words that meet the test, and reports whether its flag also came with a value that does not.
+func (t test) try(in *evidence) (met []witness, missed bool) {
+	if t.flag == "" {
+		for i, operand := range in.operands {
+			if t.patterns == nil && (i+1 >= t.atLeast || operand.Word.Many) || t.matches(operand.Word) {
+				return []witness{{operand.Word.String(), operand.Index, true}}, false
+			}
+		}
+		return nil, false
+	}
+	for _, seen := range in.flags {
+		switch {
+		case seen.name != t.flag:
+		case t.patterns == nil:
+			met = append(met, witness{text: seen.name, index: seen.index})
+		case t.matches(seen.value) != t.negated:
+			text := seen.name
+			if !strings.ContainsAny(seen.value.Text, "= \n"+word.Hole) && len(seen.value.Text) < 32 {
+				text += " " + seen.value.Text
+			}
+			met = append(met, witness{text: text, index: seen.index})
+		default:
+			missed, in.unsure = true, in.unsure || seen.value.Shape > word.Number
+		}
+	}
+	return met, missed
+}
+
+func (t test) matches(value word.Word) bool {
+	if t.patterns == nil {
+		return false
+	}
+	text := strings.ToLower(value.Sample())
+	return slices.ContainsFunc(t.patterns, func(wildcard string) bool { return pattern.Wildcard(wildcard, text) })
+}

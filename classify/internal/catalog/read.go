@@ -1,0 +1,146 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+// reader walks over one command's words.
+type reader struct {
+	Invocation
+	evidence
+	words []word.Word
+	at    int
+	// levels has the entry of the program and of each subcommand; below, the entries that may still follow.
+	levels []*entry
+	below  []*source
+	// flagsEnded is set by "--", and by an operand after which the program reads no flags.
+	flagsEnded, dashes bool
+	strangers          []stranger
+	doubts             []string
+}
+
+// stranger is a flag that the entry does not list.
+type stranger struct {
+	witness
+	tolerated bool
+}
+
+var noEntry = &entry{plain: behaviour{class: effect.Unknown}}
+
+// Read reads a command by the entries of the program, whatever its first word spells. It is nil if there are none.
+func (c *Catalog) Read(program string, words []word.Word) *Invocation {
+	sources := c.sources(program)
+	if len(sources) == 0 {
+		return nil
+	}
+	r := &reader{words: words}
+	r.enter(sources)
+	if r.isInfo() {
+		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.leaf().isTool}
+	}
+	for r.at = 1; r.at < len(words) && r.Inner == nil; r.at++ {
+		if !r.readFlag() {
+			r.readOperand()
+		}
+	}
+	if r.isInfo() {
+		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.levels[0].isTool}
+	}
+	r.conclude()
+	return &r.Invocation
+}
+
+func (r *reader) leaf() *entry { return r.levels[len(r.levels)-1] }
+
+// enter takes the word at hand as the program or as its next subcommand.
+func (r *reader) enter(candidates []*source) {
+	next := noEntry
+	if found := best(candidates, len(r.levels)+1); found != nil {
+		if loaded, err := found.load(); err == nil {
+			next = loaded
+		} else {
+			r.doubts = append(r.doubts, fmt.Sprintf("its entry %q is broken: %v", found.key, err))
+		}
+	}
+	r.levels, r.below, r.Action = append(r.levels, next), candidates, append(r.Action, r.at)
+	r.HasSubcommands = slices.ContainsFunc(candidates, func(s *source) bool { return len(s.keyWords()) > len(r.levels) })
+	r.flagsEnded = r.dashes || next.style == "text"
+}
+
+// isInfo reports whether all that follows the action is one word that asks for help or a version.
+func (r *reader) isInfo() bool {
+	last := r.words[len(r.words)-1]
+	if len(r.words) != len(r.Action)+1 || r.Action[len(r.Action)-1] != len(r.Action)-1 || !last.IsKnown() {
+		return false
+	}
+	return slices.Contains(r.leaf().info, last.Text) ||
+		slices.ContainsFunc(r.levels, func(e *entry) bool { return slices.Contains(e.info, "*"+last.Text) })
+}
+
+func (r *reader) readOperand() {
+	current := r.words[r.at]
+	if r.HasSubcommands && len(r.operands) == 0 {
+		if !current.IsKnown() {
+			r.doubts = append(r.doubts, "its subcommand "+current.String()+" cannot be worked out")
+		} else if candidates := narrow(r.below, len(r.levels), current.Text); len(candidates) > 0 {
+			r.enter(candidates)
+			return
+		} else if r.followsStranger() && r.leaf().plain.args == nil {
+			r.Uses = append(r.Uses, Use{Role: Path, Word: current, Index: r.at})
+			return
+		}
+	}
+	var role Role
+	if r.leaf().stopsFlags && !(r.flagsEnded && len(r.operands) > len(r.leaf().plain.args)+1 && !r.dashes) {
+		role = r.currentArgs().ahead(len(r.operands), r.dashes)
+	}
+	if role.takesRest() {
+		r.Inner, r.InnerRole = r.words[r.at:], role
+		return
+	}
+	if !r.flagsEnded && current.MayBeFlag() {
+		r.doubts = append(r.doubts, current.String()+" cannot be worked out, and could be any flag")
+	}
+	r.operands = append(r.operands, Use{Word: current, Index: r.at})
+	r.flagsEnded = r.flagsEnded || role.endsFlags() || r.leaf().style == "posix"
+}
+
+func (r *reader) followsStranger() bool {
+	return len(r.strangers) > 0 && r.strangers[len(r.strangers)-1].index == r.at-1 && !strings.Contains(r.words[r.at-1].Text, "=")
+}
+
+// currentArgs is the operands' roles, going by the flags so far.
+func (r *reader) currentArgs() slots {
+	args, in := r.leaf().plain.args, r.evidenceFor(len(r.levels)-1)
+	in.operands = in.operands[:min(len(in.operands), 4)] // keeps a long command linear
+	for i := range r.leaf().forms {
+		if each := &r.leaf().forms[i]; each.args != nil {
+			if _, holds := each.holds(&in); holds {
+				args = each.args
+			}
+		}
+	}
+	return args
+}
+
+// evidenceFor picks the flags that belong to one level. The operands belong to the last.
+func (r *reader) evidenceFor(level int) evidence {
+	if len(r.levels) == 1 {
+		return r.evidence
+	}
+	var in evidence
+	if level == len(r.levels)-1 {
+		in.operands = r.operands
+	}
+	for _, seen := range r.flags {
+		if seen.level == level || r.levels[min(level, seen.level)].inherit {
+			in.flags = append(in.flags, seen)
+		}
+	}
+	return in
+}

@@ -1,0 +1,134 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Role says what a program makes of a word.
+type Role string
+
+// The roles, as docs/programs.md explains them.
+const (
+	Text          Role = "text"
+	Read          Role = "read"
+	List          Role = "list"
+	Write         Role = "write"
+	Delete        Role = "delete"
+	Move          Role = "move"
+	Link          Role = "link"
+	Into          Role = "into"
+	Unpack        Role = "unpack"
+	Path          Role = "path"
+	Pathspec      Role = "pathspec"
+	Key           Role = "key"
+	Cd            Role = "cd"
+	Include       Role = "include"
+	Exclude       Role = "exclude"
+	ExcludeDir    Role = "exclude-dir"
+	Glob          Role = "glob"
+	Filetype      Role = "filetype"
+	URL           Role = "url"
+	Remote        Role = "remote"
+	Forge         Role = "forge"
+	Source        Role = "source"
+	Target        Role = "target"
+	Data          Role = "data"
+	Variable      Role = "variable"
+	Mode          Role = "mode"
+	Pid           Role = "pid"
+	Sed           Role = "sed"
+	Awk           Role = "awk"
+	Jq            Role = "jq"
+	Yq            Role = "yq"
+	SQL           Role = "sql"
+	Code          Role = "code"
+	ShellFile     Role = "shell-file"
+	Inline        Role = "inline"
+	Shell         Role = "shell"
+	Task          Role = "task"
+	Script        Role = "script"
+	Command       Role = "command"
+	Tool          Role = "tool"
+	Module        Role = "module"
+	RemoteCommand Role = "remote-command"
+)
+
+var roles = [...]Role{
+	Text, Read, List, Write, Delete, Move, Link, Into, Unpack, Path, Pathspec, Key, Cd, Include, Exclude, ExcludeDir,
+	Glob, Filetype, URL, Remote, Forge, Source, Target, Data, Variable, Mode, Pid, Sed, Awk, Jq, Yq, SQL, Code,
+	ShellFile, Inline, Shell, Task, Script, Command, Tool, Module, RemoteCommand,
+}
+
+func parseRole(name string) (Role, error) {
+	if name == "" {
+		return Text, nil
+	}
+	if !slices.Contains(roles[:], Role(name)) {
+		return "", fmt.Errorf("unknown role %q; choose from %s", name, strings.Trim(fmt.Sprint(roles), "[]"))
+	}
+	return Role(name), nil
+}
+
+// takesRest reports whether the word and all after it are a command of their own.
+func (r Role) takesRest() bool { return r == Command || r == Tool || r == Module || r == RemoteCommand }
+
+// endsFlags reports whether later words are no longer the program's own flags.
+func (r Role) endsFlags() bool { return r.takesRest() || r == Code || r == ShellFile || r == Script }
+
+// slot is one place in "args".
+type slot struct {
+	role           Role
+	optional, many bool
+}
+
+type slots []slot
+
+func parseSlots(text string) (slots, error) {
+	parsed := slots{}
+	for field := range strings.FieldsSeq(text) {
+		role, err := parseRole(strings.TrimRight(field, "?*"))
+		if err != nil {
+			return nil, err
+		}
+		many := strings.HasSuffix(field, "*")
+		if many && parsed.variadic() >= 0 {
+			return nil, fmt.Errorf("args %q has more than one *", text)
+		}
+		parsed = append(parsed, slot{role, many || strings.HasSuffix(field, "?"), many})
+	}
+	return parsed, nil
+}
+
+func (s slots) variadic() int { return slices.IndexFunc(s, func(each slot) bool { return each.many }) }
+
+// ahead is the role of the next operand, as far as it can be told while more may follow.
+func (s slots) ahead(seen int, afterDashes bool) Role {
+	many := s.variadic()
+	switch {
+	case many >= 0 && seen >= many && afterDashes && s[len(s)-1].role.takesRest():
+		return s[len(s)-1].role
+	case many >= 0 && seen >= many:
+		return s[many].role
+	case seen < len(s):
+		return s[seen].role
+	}
+	return ""
+}
+
+// counts shares out the operands: the required slots first, then the optional ones, and the rest to the *.
+func (s slots) counts(operands int) []int {
+	counts := make([]int, len(s))
+	for _, optional := range []bool{false, true} {
+		for i, each := range s {
+			if operands > 0 && !each.many && each.optional == optional && !each.role.takesRest() {
+				counts[i], operands = 1, operands-1
+			}
+		}
+	}
+	if many := s.variadic(); many >= 0 {
+		counts[many] = operands
+	}
+	return counts
+}

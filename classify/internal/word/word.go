@@ -1,0 +1,146 @@
+// Package word describes the words of a command as far as they are known before it runs.
+package word
+
+import (
+	"strings"
+
+	"permit-rpc/classify/internal/place"
+)
+
+// Hole stands in Text for a stretch that is known only when the command runs. No real word holds a NUL.
+const Hole = "\x00"
+
+// Shape says what may fill a word's holes.
+type Shape uint8
+
+// The shapes, each looser than the one before.
+const (
+	Known    Shape = iota // there are no holes
+	Number                // digits
+	Token                 // a hash, a date or a branch: never a flag
+	Names                 // the word is one hole, filled by paths from a Listing
+	Anything              // any text at all
+)
+
+// Word is the value of one word, of a variable, or of a command's output.
+type Word struct {
+	Text  string
+	Shape Shape
+	// Many says that it may turn out as no word, or as several.
+	Many bool
+	// Downloaded says that some of it comes from the network.
+	Downloaded bool
+	// Piped says that it names the output of a process substitution.
+	Piped bool
+	// Secret names a secret variable that went into it.
+	Secret string
+	// AllOf is the folder whose every entry it is one of, when it comes from a bare *.
+	AllOf string
+	// Source is how the call spells it.
+	Source  string
+	Listing *Listing
+}
+
+// Listing is the paths that a program such as find prints.
+type Listing struct {
+	// Dir is where the program ran; the paths are relative to it.
+	Dir string
+	// Folders are resolved, and hold all of the paths.
+	Folders []string
+	Filter  place.Filter
+}
+
+// Literal makes a known word.
+func Literal(text string) Word { return Word{Text: text} }
+
+// Unknown makes a word of which only the shape is known.
+func Unknown(shape Shape) Word { return Word{Text: Hole, Shape: shape} }
+
+// IsKnown reports whether the word has no holes.
+func (w Word) IsKnown() bool { return w.Shape == Known }
+
+// Is reports whether the word is known to be this text.
+func (w Word) Is(text string) bool { return w.IsKnown() && w.Text == text }
+
+// Filled is the text with a stand-in for each hole.
+func (w Word) Filled(standIn string) string {
+	if w.IsKnown() {
+		return w.Text
+	}
+	return strings.ReplaceAll(w.Text, Hole, standIn)
+}
+
+// Sample is one text that the word could be.
+func (w Word) Sample() string {
+	if w.Shape == Number {
+		return w.Filled("0")
+	}
+	return w.Filled("x")
+}
+
+// Prefix is the text before the first hole.
+func (w Word) Prefix() string {
+	prefix, _, _ := strings.Cut(w.Text, Hole)
+	return prefix
+}
+
+// String is the value if it is known, and else the spelling.
+func (w Word) String() string {
+	if !w.IsKnown() && w.Source != "" {
+		return w.Source
+	}
+	return w.Filled("…")
+}
+
+// MayBeFlag reports whether a word that does not plainly start with a dash could yet turn out to.
+func (w Word) MayBeFlag() bool {
+	if w.Shape == Anything {
+		return w.Many || w.Prefix() == ""
+	}
+	return !w.IsKnown() && w.Prefix() == "" && strings.HasPrefix(w.Filled(""), "-")
+}
+
+// From drops the first bytes of the word, which must come before any hole.
+func (w Word) From(offset int) Word {
+	w.Text = w.Text[offset:]
+	return w
+}
+
+// Then is the word with another joined to its end.
+func (w Word) Then(next Word) Word {
+	joined := w.TaintedBy(next)
+	joined.Text, joined.Shape, joined.Many = w.Text+next.Text, max(w.Shape, next.Shape), w.Many || next.Many
+	joined.Piped = w.Piped && next.Text == "" || next.Piped && w.Text == ""
+	if w.Text == "" {
+		joined.Listing = next.Listing
+	}
+	if joined.Shape == Names && joined.Text != Hole {
+		joined.Shape, joined.Listing = Anything, nil
+	}
+	return joined
+}
+
+// TaintedBy marks the word as made from another.
+func (w Word) TaintedBy(other Word) Word {
+	w.Downloaded = w.Downloaded || other.Downloaded
+	if w.Secret == "" {
+		w.Secret = other.Secret
+	}
+	return w
+}
+
+// IsNumber reports whether the word is nothing but digits, whatever fills its holes.
+func (w Word) IsNumber() bool {
+	return w.Shape <= Number && strings.Trim(w.Text, "0123456789"+Hole) == ""
+}
+
+// Either is a word that covers both.
+func Either(a, b Word) Word {
+	switch {
+	case a.Text == b.Text && a.Shape == b.Shape && a.Listing == b.Listing:
+		return a.TaintedBy(b)
+	case a.IsNumber() && b.IsNumber():
+		return Unknown(Number).TaintedBy(a).TaintedBy(b)
+	}
+	return Unknown(Anything).TaintedBy(a).TaintedBy(b)
+}
