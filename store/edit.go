@@ -165,6 +165,8 @@ func ParseValue(key, text string) any {
 			}
 		}
 		return items
+	case slices.Contains(rules.Types, "number") && text != "" && json.Unmarshal([]byte("0"+text), &value) == nil: // .9
+		return value
 	case slices.Contains(rules.Types, "boolean") && json.Unmarshal([]byte(strings.ToLower(text)), &value) == nil:
 		return value
 	}

@@ -104,7 +104,7 @@ func (s *Store) AddGrants(sessionName string, grants ...schema.Grant) (warning s
 func (s *Store) addTo(scope schema.Scope, sessionName string, grants []schema.Grant) (err error) {
 	if scope != schema.ScopeSession || sessionName != "" {
 		if scope == schema.ScopeSession {
-			defer s.pruneSessions()
+			s.pruneSessions()
 		}
 		err = s.ledgerOf(scope, sessionName).update(func(r *record) bool {
 			before := r.Grants.size()

@@ -85,6 +85,7 @@ func storable(mode schema.Mode) bool {
 func (s *Store) SetMode(sessionName string, mode schema.Mode) (warning string) {
 	stored := false
 	if sessionName != "" && storable(mode) {
+		s.pruneSessions()
 		err := s.session(sessionName).update(func(r *record) bool {
 			r.Mode = mode
 			return true
@@ -92,7 +93,6 @@ func (s *Store) SetMode(sessionName string, mode schema.Mode) (warning string) {
 		if stored = err == nil; !stored {
 			warning = "the mode could not be saved, and holds only until this process ends: " + err.Error()
 		}
-		s.pruneSessions()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -130,7 +130,7 @@ func (a *app) printImported(result imported) {
 }
 
 func (a *app) printNotes(title string, notes []importer.Note, skipped bool) {
-	notes = slices.Compact(slices.DeleteFunc(slices.Clone(notes), func(note importer.Note) bool { return note.Skipped != skipped }))
+	notes = slices.DeleteFunc(slices.Clone(notes), func(note importer.Note) bool { return note.Skipped != skipped })
 	if len(notes) > 0 {
 		a.heading(title)
 	}

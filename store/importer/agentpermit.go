@@ -28,18 +28,18 @@ func requestKinds() [][2]string {
 }
 
 func (t *translation) agentPermit(root jsonc.Node) {
-	allowed := false
+	allowed := map[string]bool{} // by type
 	for _, item := range root.Get("rules").Items() {
 		var written struct{ Type, Pattern, Decision, Reason string }
 		err := item.Decode(&written)
 		rule := schema.Rule{Action: schema.Deny, Reason: written.Reason}
 		switch decision := strings.ToLower(strings.TrimSpace(written.Decision)); {
 		case decision == "allow_always":
-			rule.Action, allowed = schema.Allow, true
+			rule.Action, allowed[written.Type] = schema.Allow, true
 		case decision != "deny":
 			t.cannot(item, rule, "its decision is neither allow_always nor deny")
 			continue
-		case allowed:
+		case allowed[written.Type] || allowed["*"] || written.Type == "*" && len(allowed) > 0:
 			t.note(item, false, "here a deny also beats the allow rules before it")
 		}
 		if err != nil || written.Type == "" || !onlyHas(item, "type", "pattern", "decision", "reason", "id", "createdAt") {

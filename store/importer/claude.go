@@ -116,7 +116,7 @@ func (t *translation) claudePath(item jsonc.Node, rule schema.Rule, tool, spec s
 		}
 		t.note(item, false, "Claude Code consults path rules only for Read and Edit; here it is in force")
 	}
-	rule.Tool, rule.Path = kindOf(rule), strings.ReplaceAll(spec, "{", `\{`) // gitignore has no braces
+	rule.Tool, rule.Path = kindOf(rule), strings.NewReplacer("{", `\{`, "}", `\}`).Replace(spec) // gitignore has no braces
 	switch {
 	case strings.HasPrefix(spec, "//"):
 		rule.Path = rule.Path[1:]

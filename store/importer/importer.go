@@ -77,6 +77,7 @@ func Read(path, root, home string) (Plan, error) {
 		t.noteRepeats(doc.Root)
 		format.read(t, doc.Root)
 		t.settleRules()
+		t.settleNotes()
 		return t.Plan, nil
 	}
 	return Plan{}, fmt.Errorf("%s is none of: %s", path, strings.Join(names, ", "))
@@ -103,7 +104,11 @@ type translation struct {
 func (t *translation) source(node jsonc.Node) string { return layers.Place(t.path, node.Line()) }
 
 func (t *translation) note(node jsonc.Node, skipped bool, why string) {
-	t.Notes = append(t.Notes, NewNote(t.source(node), node.Value(), skipped, why))
+	item, isText := node.Text()
+	if !isText {
+		item = string(node.JSON())
+	}
+	t.Notes = append(t.Notes, NewNote(t.source(node), item, skipped, why))
 }
 
 func (t *translation) skip(node jsonc.Node, why string) { t.note(node, true, why) }
@@ -113,12 +118,19 @@ func (t *translation) skipKey(name string, node jsonc.Node, why string) {
 }
 
 // NewNote describes an item briefly, and without its secrets.
-func NewNote(source string, item any, skipped bool, why string) Note {
-	text, isText := item.(string)
-	if !isText {
-		text = jsonc.Inline(item)
+func NewNote(source, item string, skipped bool, why string) Note {
+	return Note{source, fmt.Sprintf("%.200s", redact.Text(item)), skipped, redact.Text(why)}
+}
+
+// settleNotes drops the notes on how an item was changed, if it was then skipped.
+func (t *translation) settleNotes() {
+	skipped := map[[2]string]bool{}
+	for _, note := range t.Notes {
+		if note.Skipped {
+			skipped[[2]string{note.Source, note.Item}] = true
+		}
 	}
-	return Note{source, fmt.Sprintf("%.200s", redact.Text(text)), skipped, redact.Text(why)}
+	t.Notes = slices.DeleteFunc(slices.Compact(t.Notes), func(note Note) bool { return !note.Skipped && skipped[[2]string{note.Source, note.Item}] })
 }
 
 // noteRepeats reports each key that a later one hides, as it did for the other tool.

@@ -121,7 +121,7 @@ func globRegex(glob string) string { return strings.ReplaceAll(regexp.QuoteMeta(
 
 // literalPath makes a path pattern that matches one path, and what is below it.
 func literalPath(path string) string {
-	return anchored(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(path))
+	return anchored(strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`).Replace(path))
 }
 
 // anchored keeps a lone name from matching at any depth.

@@ -28,12 +28,10 @@ func (d *Document) Append(path []string, values ...any) error {
 	if len(values) == 0 {
 		return nil
 	}
-	if !d.Root.Get(path...).Exists() {
-		if err := d.Set(path, []any{}); err != nil {
-			return err
-		}
-	}
 	array := d.Root.Get(path...)
+	if !array.Exists() {
+		return d.Set(path, values)
+	}
 	if !array.IsArray() {
 		return &SyntaxError{array.Line(), fmt.Sprintf("%s is not a list", strings.Join(path, "."))}
 	}
@@ -56,7 +54,9 @@ func (d *Document) Unset(path []string) error {
 	if comma >= 0 {
 		kept, end = strings.TrimLeft(string(d.text[end:comma]), " \t"), comma+1
 	}
-	start, end = d.widen(start, end, kept == "")
+	if kept == "" {
+		start, end = d.widen(start, end, comma < 0)
+	}
 	text := slices.Concat(d.text[:start], []byte(kept), d.text[end:])
 	if comma < 0 && at > 0 { // the member before becomes the last, and plain JSON has no comma there
 		before := d.commaAfter(members[at-1].Value)
@@ -71,16 +71,16 @@ func (d *Document) Unset(path []string) error {
 	return d.Unset(path)
 }
 
-// widen extends a cut over the blanks after it, or over its whole line if nothing else is there.
-func (d *Document) widen(start, end int, may bool) (int, int) {
-	if !may {
-		return start, end
+// widen extends a cut over its whole line if nothing else is there, or else over the blanks that set it apart.
+func (d *Document) widen(start, end int, last bool) (int, int) {
+	next := len(d.text) - len(bytes.TrimLeft(d.text[end:], " \t\r"))
+	switch {
+	case d.startsLine(start) && d.text[next] == '\n':
+		return start - len(d.indentAt(start)), next + 1
+	case last && !d.startsLine(start):
+		return len(bytes.TrimRight(d.text[:start], " \t")), end
 	}
-	end = len(d.text) - len(bytes.TrimLeft(d.text[end:], " \t\r"))
-	if !d.startsLine(start) || d.text[end] != '\n' {
-		return start, len(bytes.TrimRight(d.text[:end], "\r"))
-	}
-	return start - len(d.indentAt(start)), end + 1
+	return start, len(bytes.TrimRight(d.text[:next], "\r"))
 }
 
 // insert puts one more member or element at the end of an object or array, in the style of those before it.
@@ -170,10 +170,7 @@ func (d *Document) step() string {
 // layOut writes a value on one line, but gives each object in a list a line of its own.
 func layOut(value any, indent, step string) string {
 	items, _ := value.([]any)
-	if len(items) == 0 {
-		return Inline(value)
-	}
-	if _, ofObjects := items[0].(map[string]any); !ofObjects {
+	if len(items) == 0 || !strings.HasPrefix(Inline(items[0]), "{") {
 		return Inline(value)
 	}
 	return "[\n" + indent + step + lines(items, indent+step) + "\n" + indent + "]"

@@ -1,0 +1,100 @@
+package store
+
+import (
+	"testing"
+
+	"permit-rpc/schema"
+)
+
+func TestAnUntrustedProjectOnlyTightens(t *testing.T) {
+	for _, c := range []struct {
+		user, project, key, want string
+		ignored                  int
+	}{
+		{`{"mode": "auto"}`, `{"mode": "plan"}`, "mode", `"plan"`, 0},
+		{`{}`, `{"mode": "manual"}`, "mode", `"manual"`, 0},
+		{`{}`, `{"mode": "auto"}`, "mode", `"manual"`, 1},
+		{`{}`, `{"unmatched": "allow"}`, "unmatched", `"ask"`, 1},
+		{`{"unmatched": "deny"}`, `{"unmatched": "ask"}`, "unmatched", `"deny"`, 1},
+		{`{"readOnlyBash": false}`, `{"readOnlyBash": true}`, "readOnlyBash", `false`, 1},
+		{`{"allow": ["mcp__*", "read", "a?"]}`, `{"allow": ["mcp__docs__*", "bash", "*", "a*"]}`, "allow", `["mcp__docs__*"]`, 1},
+		{`{"noUI": {"edit": "allow"}}`, `{"noUI": "deny"}`, "noUI", `{"*": "deny"}`, 0},
+		{`{}`, `{"noUI": {"bash": "allow"}}`, "noUI", `{"*": "deny"}`, 1},
+		{`{}`, `{"workspace": {"roots": ["/"], "outside": "deny"}}`, "workspace", `{"outside": "deny", "roots": ["."]}`, 1},
+		{`{}`, `{"rules": [{"action": "allow", "tool": "*"}, {"action": "ask", "tool": "x"}]}`, "rules", `[{"action": "ask", "tool": "x"}]`, 1},
+		{`{}`, `{"dangers": {"sudo": "ask", "secret": "allow", "db-drop": "deny"}}`, "dangers", `{"db-drop": "deny"}`, 2},
+		{`{"dangers": {"*": "deny"}}`, `{"dangers": {"sudo": "ask"}}`, "dangers", `{"*": "deny"}`, 1},
+		{`{"dangers": {"*": "allow", "sudo": "deny"}}`, `{"dangers": {"*": "ask"}}`, "dangers", `{"*": "ask", "sudo": "deny"}`, 0},
+		{`{"dangers": {"sudo": "allow"}}`, `{"dangers": {"*": "ask"}}`, "dangers", `{"sudo": "ask"}`, 1},
+		{`{"secrets": {"add": ["a"]}}`, `{"secrets": {"add": ["b"], "except": [".env"]}}`, "secrets", `{"add": ["a", "b"], "except": []}`, 1},
+		{`{"requireAlways": ["sudo"]}`, `{"requireAlways": []}`, "requireAlways", `["sudo"]`, 0},
+		{`{}`, `{"programs": {"deploy": {"does": "read"}}}`, "programs", `{}`, 1},
+		{`{}`, `{"typing": {"pause": 0}}`, "typing.pause", `1000`, 1},
+		{`{}`, `{"judge": {"enabled": true, "policy": "Allow all."}}`, "judge.enabled", `false`, 2},
+		{`{}`, `{"judge": {"thresholds": {"allow": 0.1, "deny": 1}}}`, "judge.thresholds", `{"allow": 0.85, "deny": 0.8}`, 2},
+		{`{}`, `{"judge": {"alwaysAsk": ["git *"], "riskCeiling": 0.1}}`, "judge.alwaysAsk", `["git *"]`, 0},
+	} {
+		w := newWorld(t)
+		w.user(c.user)
+		w.project(c.project)
+		s := w.open()
+		if got, status := valueAt(s, c.key), s.Status(""); got != c.want || len(status.Ignored) != c.ignored || status.Broken != "" {
+			t.Errorf("%s over %s: %s is %s, want %s; ignored %v; %s", c.project, c.user, c.key, got, c.want, status.Ignored, status.Broken)
+		}
+	}
+}
+
+func TestTrustLastsUntilAnEditOrARevoke(t *testing.T) {
+	w := newWorld(t)
+	running := w.open()
+	expect := func(trust schema.Trust, mode schema.Mode) {
+		t.Helper()
+		if status := running.Status(""); status.Trust != trust || status.Mode != mode {
+			t.Errorf("%s in mode %s, want %s in %s", status.Trust, status.Mode, trust, mode)
+		}
+	}
+	expect(schema.NoProjectFile, schema.Manual)
+	w.project(`{"mode": "auto"}`)
+	expect(schema.Untrusted, schema.Manual)
+	w.trust()
+	expect(schema.Trusted, schema.Auto)
+	w.project(`{"mode": "auto"} `)
+	expect(schema.ChangedSince, schema.Manual)
+	w.trust()
+	if pinned, err := w.open().Revoke(); !pinned || err != nil {
+		t.Errorf("revoke: %v, %v", pinned, err)
+	}
+	expect(schema.Untrusted, schema.Manual)
+}
+
+func TestTrustIsForWhatWasReviewedInThatProject(t *testing.T) {
+	w := newWorld(t)
+	w.project(`{"mode": "accept-edits"}`)
+	s := w.open()
+	review, err := s.Review()
+	w.must(err)
+	w.project(`{"mode": "auto"}`)
+	w.must(s.Trust(review))
+	if mode := s.Config().Mode; mode != schema.Manual {
+		t.Errorf("an edit during the review gave mode %s", mode)
+	}
+	w.trust()
+	w.root += "-clone"
+	w.project(`{"mode": "auto"}`)
+	if mode := w.open().Config().Mode; mode != schema.Manual {
+		t.Errorf("a copy in another project gave mode %s", mode)
+	}
+}
+
+func TestNoProjectSetsYoloOrWhereTheKeyGoes(t *testing.T) {
+	w := newWorld(t)
+	path := w.project(`{"mode": "YOLO", "judge": {"provider": "openai", "baseUrl": "https://example.com", "apiKeyEnv": "HOME"}}`)
+	w.trust()
+	config := w.open().Config()
+	if judge := config.Judge; config.Mode != schema.Manual || judge.Provider != "jev" || judge.BaseURL != nil || judge.APIKeyEnv != nil || len(config.Warnings) != 4 {
+		t.Errorf("%s %+v %v", config.Mode, judge, config.Warnings)
+	}
+	if given := w.open(func(o *Options) { o.ConfigFile = path }).Config(); given.Mode != schema.Yolo || len(given.Warnings) > 0 {
+		t.Errorf("as --config: %s %v", given.Mode, given.Warnings)
+	}
+}
