@@ -1,0 +1,227 @@
+package classify
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/schema"
+)
+
+// toolSite is a project P with a secret and links, beside a home folder H.
+type toolSite struct {
+	*Classifier
+	root, home string
+}
+
+func newToolSite(t testing.TB) toolSite {
+	t.Helper()
+	base := Resolve("/", t.TempDir())
+	s := toolSite{root: filepath.Join(base, "project"), home: filepath.Join(base, "home")}
+	for name, text := range map[string]string{
+		"project/src/a.go": "package a\n", "project/.env": "A=1\n", "project/@types/x": "", "home/deep/f": "", "home/.ssh/id_rsa": "",
+	} {
+		path := filepath.Join(base, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Symlink(filepath.Join(s.home, "deep"), filepath.Join(s.root, "out")); err != nil {
+		t.Skip("no symlinks here:", err)
+	}
+	s.Classifier = New(Site{Root: s.root, Home: s.home, Roots: []string{s.root}, Environ: []string{"HOME=" + s.home, "PATH=/usr/bin:/bin"}})
+	return s
+}
+
+func (s toolSite) call(t testing.TB, tools *Tools, request string) Call {
+	t.Helper()
+	var params schema.CheckParams
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(request, "$H", s.home)), &params); err != nil {
+		t.Fatalf("%s: %v", request, err)
+	}
+	return s.Classify(params, tools)
+}
+
+// brief spells a call as "tool: kind subject; …", with "?" after what is unresolved.
+func (s toolSite) brief(call Call) string {
+	var effects []string
+	for _, e := range call.Effects {
+		text := e.Kind.String() + " " + e.Subject
+		switch {
+		case e.Kind == effect.Failure:
+			text = "failure " + e.Why
+		case e.Unresolved:
+			text += "?"
+		case e.Kind == effect.Tool, e.Kind == effect.Run, e.Kind == effect.Fetch:
+			text += " (" + e.Class.String() + ")"
+		}
+		effects = append(effects, text)
+	}
+	return strings.NewReplacer(s.root, "P", s.home, "H").Replace(call.Tool + ": " + strings.Join(effects, "; "))
+}
+
+type toolRow struct{ tool, input, want string }
+
+func (s toolSite) check(t *testing.T, tools *Tools, rows []toolRow) {
+	t.Helper()
+	for _, row := range rows {
+		if got := s.brief(s.call(t, tools, `{"tool":"`+row.tool+`","input":`+row.input+`}`)); got != row.want {
+			t.Errorf("%s %s\n got %s\nwant %s", row.tool, row.input, got, row.want)
+		}
+	}
+}
+
+func TestEveryAgentsToolsCountAsTheCommonOnes(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"read", `"src/a.go"`, "read: read P/src/a.go"},
+		{"Read", `{"file_path":".env"}`, "read: read P/.env; danger secret"},
+		{"read", `{"filePath":"out/f"}`, "read: read H/deep/f"},
+		{"read_many_files", `{"include":["src/**/*.go","~/.ssh/id_rsa"]}`, "read: read P/src; read H/.ssh/id_rsa; danger secret"},
+		{"list_directory", `{"dir_path":"~/.ssh"}`, "ls: read H/.ssh"},
+		{"ls", `{}`, "ls: read P"},
+		{"Grep", `{"pattern":"A"}`, "grep: read P; read P/.env"},
+		{"grep", `{"pattern":"A","include":"*.{go,ts}"}`, "grep: read P"},
+		{"Grep", `{"pattern":"A","glob":"*.go,.env"}`, "grep: read P; read P/.env"},
+		{"Grep", `{"pattern":"A","glob":"!*.go"}`, "grep: read P; read P/.env"},
+		{"Write", `{"file_path":"b","content":""}`, "write: write P/b"},
+		{"replace", `{"file_path":"b","old_string":"a","new_string":"b"}`, "edit: write P/b"},
+		{"NotebookEdit", `{"notebook_path":"n.ipynb","new_source":""}`, "edit: write P/n.ipynb"},
+		{"apply_patch", `{"patchText":"*** Begin Patch\n*** Update File: a\n*** Move to: out/b\n*** End Patch"}`, "edit: write H/deep/b; delete P/a"},
+		{"shell", `{"command":["apply_patch","*** Begin Patch\n*** Delete File: a.go\n*** End Patch"],"workdir":"src"}`, "bash: delete P/src/a.go"},
+		{"file_delete", `"src/a.go"`, "delete: delete P/src/a.go"},
+		{"file_delete", `{"path":"src"}`, "delete: delete P/src; danger rm-recursive"},
+		{"WebFetch", `{"url":"https://a.test@B.test/x","prompt":"see https://c.test"}`, "fetch: fetch b.test (network)"},
+		{"web_fetch", `{"prompt":"Compare (https://a.test/x), and http://b.test."}`, "fetch: fetch a.test (network); fetch b.test (network)"},
+		{"network_request", `{"url":"https://a.test","method":"post"}`, "fetch: fetch a.test (publish)"},
+		{"webfetch", `{"url":"FILE://$H/.ssh/id_rsa"}`, "fetch: read H/.ssh/id_rsa; danger secret"},
+		{"WebSearch", `{"query":"go"}`, "web_search: tool web_search (remote-read)"},
+		{"web__run", `{"open":[{"ref_id":"https://a.test"}]}`, "web_search: tool web_search (remote-read); fetch a.test (network)"},
+		{"env_read", `"HOME"`, "env: env HOME"},
+		{"env_read", `{"name":"GH_TOKEN"}`, "env: env GH_TOKEN; danger secret"},
+		{"TodoWrite", `{"todos":[]}`, "todo: "},
+		{"send_message", `{"target":"a","message":"b"}`, "send_message: "},
+		{"send_message", `{"channel":"a","message":"b"}`, "send_message: tool send_message (unknown)"},
+		{"AskUserQuestion", `{}`, "question: question question"},
+		{"mcp__docs__read", `{"path":"/etc/passwd"}`, "mcp__docs__read: tool mcp__docs__read (unknown)"},
+		{"mcp", `{"server":"docs","tool":"find"}`, "mcp__docs__find: tool mcp__docs__find (unknown)"},
+		{"write_stdin", `{"chars":"\u0003"}`, "write_stdin: "},
+	})
+}
+
+func TestEveryReadingOfAPathIsChecked(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"read", `"@/etc/x"`, "read: read /etc/x"},
+		{"read", `"@types/x"`, "read: read P/types/x; read P/@types/x"},
+		{"read", `"@~/deep/f"`, "read: read H/deep/f"},
+		{"read", `" /x"`, "read: read /x"},
+		{"read", `"file://$H/%64eep/f"`, "read: read H/deep/f"},
+		{"read", `"file://host/f"`, "read: read file://host/f?"},
+		{"read", `"~root/f"`, "read: read ~root/f?"},
+		{"read", `"out/../x"`, "read: read H/x; read P/x"},
+		{"read", `{"path":"a","file_path":"/b","PATH":"/c"}`, "read: read P/a; read /b; read /c"},
+		{"Glob", `{"pattern":"**/*.go","path":"src"}`, "find: read P/src"},
+		{"Glob", `{"pattern":"$H/**","path":"src"}`, "find: read H"},
+		{"Glob", `{"pattern":"../home/*"}`, "find: read H"},
+		{"Glob", `{"pattern":"{src,out}/*"}`, "find: read P/src; read H/deep"},
+		{"Glob", `{"pattern":"*/../../*"}`, "find: read */../../*?"},
+		{"Glob", `{"pattern":"[.][.]/*"}`, "find: read [.][.]/*?"},
+		{"Glob", `{"pattern":"**/*.*.go"}`, "find: read P"},
+	})
+}
+
+func TestBadInputSaysWhatIsWrong(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"bash", `{"script":"ls"}`, `bash: failure its input has no "command"`},
+		{"bash", `{"command":7}`, `bash: failure its "command" holds a number where a string or an array of strings belongs`},
+		{"bash", `{"command":["ls",null]}`, `bash: failure its "command" holds null where a string belongs`},
+		{"bash", `{"command":[]}`, `bash: failure its "command" is an empty array`},
+		{"write", `{"content":"x"}`, `write: failure its input has no "path"`},
+		{"read", `null`, `read: failure its input has no "path"`},
+		{"ls", `{"path":{}}`, `ls: failure its "path" holds an object where a string belongs; read P`},
+		{"web_fetch", `{"prompt":"the usual"}`, `fetch: failure its input has no "url"`},
+		{"apply_patch", `"diff"`, `edit: failure the patch does not start with "*** Begin Patch"`},
+	})
+}
+
+func TestRegisteredTools(t *testing.T) {
+	var tools Tools
+	for _, d := range []schema.ToolDescription{
+		{Name: "save", Edits: true, PathFields: []string{"to", "copies"}},
+		{Name: "peek", ReadOnly: true, PathFields: []string{"at"}},
+		{Name: "upload", PathFields: []string{"from"}},
+	} {
+		if err := tools.Register(d); err != nil {
+			t.Fatal(err)
+		}
+	}
+	newToolSite(t).check(t, &tools, []toolRow{
+		{"save", `{"to":"a","copies":["/b"]}`, "save: write P/a; write /b"},
+		{"save", `{}`, `save: failure its input has no "to"`},
+		{"peek", `".env"`, "peek: read P/.env; danger secret"},
+		{"peek", `{}`, "peek: tool peek (read)"},
+		{"upload", `{"from":"a"}`, "upload: read P/a; tool upload (unknown)"},
+	})
+	for _, d := range []schema.ToolDescription{{}, {Name: "Bash"}, {Name: "danger"}, {Name: "env"}, {Name: "x", Edits: true, ReadOnly: true}} {
+		if tools.Register(d) == nil {
+			t.Errorf("%+v was accepted", d)
+		}
+	}
+}
+
+func TestTheRequestsPathsOnlyAdd(t *testing.T) {
+	s := newToolSite(t)
+	if got := s.brief(s.call(t, nil, `{"tool":"write","input":"/a","paths":["b"],"cwd":"src"}`)); got != "write: write /a; write P/src/b" {
+		t.Error(got)
+	}
+}
+
+func TestServerLevels(t *testing.T) {
+	for name, want := range map[string]string{"mcp__my_docs__a__b": "mcp__my_docs", "mcp_docs_a_b": "mcp_docs", "mcp__docs": "", "mcpx": ""} {
+		if got := serverOf(name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEachEditFormatIsChecked(t *testing.T) {
+	s := newToolSite(t)
+	for request, fails := range map[string]bool{
+		`{"tool":"edit","input":{"path":"@src/a.go","edits":[{"oldText":"package a","newText":"b"}]}}`:          false,
+		`{"tool":"edit","input":{"path":"src/a.go","oldText":"gone","newText":"b"}}`:                            true,
+		`{"tool":"edit","input":{"path":"src/a.go","old_str":"gone","new_str":"b"}}`:                            true,
+		`{"tool":"edit","input":{"filePath":"src/a.go","oldString":"gone","newString":"b"}}`:                    true,
+		`{"tool":"MultiEdit","input":{"file_path":"src/a.go","edits":[{"old_string":"a","new_string":"b"}]}}`:   true,
+		`{"tool":"Edit","input":{"file_path":"src/a.go","old_string":"a","new_string":"b","replace_all":true}}`: false,
+		`{"tool":"replace","input":{"file_path":"src/a.go","old_string":"gone","new_string":"b"}}`:              false,
+		`{"tool":"Edit","input":{"file_path":".env","old_string":"A=guess","new_string":"b"}}`:                  false,
+	} {
+		change := s.call(t, nil, request).Change
+		if err := change.Check(); (err != nil) != fails || !strings.Contains(change.Diff(), "\n+") {
+			t.Errorf("%s: %v\n%s", request, err, change.Diff())
+		}
+	}
+}
+
+func TestNoTwoToolsShareAName(t *testing.T) {
+	names := 0
+	for _, entry := range vocabulary() {
+		names += len(strings.Fields(entry.names))
+	}
+	if names != len(builtIn()) {
+		t.Errorf("%d names, of which %d are distinct", names, len(builtIn()))
+	}
+}
+
+func BenchmarkFileTool(b *testing.B) {
+	s := newToolSite(b)
+	params := schema.CheckParams{Tool: "Read", Input: map[string]any{"file_path": filepath.Join(s.root, "src", "a.go"), "limit": 20.0}}
+	for b.Loop() {
+		s.Classify(params, nil)
+	}
+}
