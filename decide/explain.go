@@ -9,7 +9,7 @@ import (
 
 // Explain says how the pipeline sees a call. It never prompts, judges, logs or stores.
 func (e *Engine) Explain(params schema.CheckParams) schema.ExplainResult {
-	return e.Rehearse(params, "").ExplainResult
+	return e.Rehearse(params).ExplainResult
 }
 
 // Rehearsal is an explanation, with what it would take to save the prompt.
@@ -21,10 +21,10 @@ type Rehearsal struct {
 	Rules []schema.Rule
 }
 
-// Rehearse is Explain in a given mode; an empty one is the session's.
-func (e *Engine) Rehearse(params schema.CheckParams, mode schema.Mode) (rehearsal Rehearsal) {
+// Rehearse is Explain for a replay.
+func (e *Engine) Rehearse(params schema.CheckParams) (rehearsal Rehearsal) {
 	err := recovering(func() {
-		r := e.review(&request{params: params, hostMode: mode, attended: hostAsks})
+		r := e.review(&request{params: params, attended: hostAsks})
 		offers, complete := r.offers()
 		rehearsal = Rehearsal{Summary: r.call.Summary, ExplainResult: schema.ExplainResult{
 			Decision: r.answer.decision(), By: r.decisive().by, Risk: r.risk, Reason: r.reason(),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"permit-rpc/classify"
 	"permit-rpc/classify/effect"
 	"permit-rpc/decide/internal/rules"
 	"permit-rpc/schema"
@@ -24,9 +25,14 @@ func (e *Engine) AddGrant(session string, grant schema.Grant) (stored schema.Gra
 // NormalGrant spells a grant, or a filter for grants, as offers do: a path absolute and resolved,
 // a host in lower case, and words with one space between them.
 func (e *Engine) NormalGrant(grant schema.Grant) schema.Grant {
-	if grant.Tool == "write" {
-		grant.Tool = rules.Edit
+	common := classify.CommonName(grant.Tool)
+	if common == "write" {
+		common = rules.Edit
 	}
+	if grant.Level == grant.Tool && !rules.IsKind(common) {
+		grant.Level = common
+	}
+	grant.Tool = common
 	if strings.TrimSpace(grant.Level) == "" {
 		return grant
 	}

@@ -42,6 +42,7 @@ With no subcommand it serves JSON-RPC 2.0 on stdin and stdout.`,
 		a.importCommand(),
 		a.hookCommand(),
 		a.judgeCommand(),
+		a.replayCommand(),
 		a.schemaCommand(),
 		a.versionCommand(),
 	)

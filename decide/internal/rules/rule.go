@@ -46,9 +46,18 @@ type Rule struct {
 	paths                   []pattern.Path // as written, and with its links resolved
 }
 
+// commonSpelling reads Bash as bash and Read as read. Other names of a tool, such as PowerShell,
+// stay as they are, since they mean less than the common one.
+func commonSpelling(tool string) string {
+	if lower := strings.ToLower(tool); lower != tool && classify.CommonName(tool) == lower {
+		return lower
+	}
+	return tool
+}
+
 func compile(written schema.Rule, root, home string) (*Rule, error) {
 	rule := &Rule{Rule: written}
-	rule.Host = strings.ToLower(rule.Host)
+	rule.Tool, rule.Host = commonSpelling(rule.Tool), strings.ToLower(rule.Host)
 	var err error
 	if rule.CommandRegex != "" {
 		if rule.commandRegex, err = regexp.Compile(rule.CommandRegex); err != nil {
