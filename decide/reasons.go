@@ -197,11 +197,11 @@ func (r *review) doing(f *finding) string {
 	switch {
 	case f.Kind == effect.Danger:
 		hazard, _ := effect.HazardOf(f.Subject)
-		does = cmp.Or(hazard.Does, "is dangerous") + " (" + f.Subject
+		does = cmp.Or(hazard.Does, "is dangerous")
 		if f.Cause != nil {
-			does += ": " + r.path(f.Cause.Subject)
+			does += ", " + r.path(f.Cause.Subject)
 		}
-		does += ")"
+		does += " (danger " + f.Subject + ")"
 	case f.Kind.OnPath():
 		does = f.Kind.String() + "s " + r.path(f.Subject)
 	case f.Kind == effect.Fetch && f.Class == effect.Publish:

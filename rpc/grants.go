@@ -21,6 +21,6 @@ func (s *Server) listGrants(params schema.ListGrantsParams) (schema.ListGrantsRe
 
 func (s *Server) forgetGrants(params schema.ForgetGrantsParams) (schema.ForgetGrantsResult, error) {
 	filter := schema.Grant{Tool: params.Tool, Level: params.Level, Scope: cmp.Or(params.Scope, schema.ScopeSession)}
-	removed, err := s.parts.Store.Forget(params.Session, filter)
+	removed, err := s.parts.Store.Forget(params.Session, s.parts.Engine.NormalGrant(filter))
 	return schema.ForgetGrantsResult{Removed: removed}, err
 }

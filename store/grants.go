@@ -133,10 +133,18 @@ func CheckGrant(grant schema.Grant) error {
 		return errors.New("level: must not be empty")
 	case !utf8.ValidString(grant.Tool) || !utf8.ValidString(grant.Level):
 		return errors.New("level: must be valid UTF-8")
-	case redact.Text(grant.Level) != grant.Level:
+	case holdsSecret(grant):
 		return errors.New("level: holds what looks like a secret, which is never stored; grant the command's leading words instead")
 	}
 	return nil
+}
+
+func holdsSecret(grant schema.Grant) bool {
+	level := grant.Level
+	if _, command, exact := strings.Cut(level, "="); exact && grant.Tool == "danger" {
+		level = command // "secret=cat .env" assigns nothing
+	}
+	return redact.Text(level) != level
 }
 
 // Forget removes the grants that the filter selects, and counts them.
