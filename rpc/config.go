@@ -8,7 +8,11 @@ import (
 )
 
 func (s *Server) status(params schema.StatusParams) (schema.Status, error) {
-	return s.parts.Store.Status(params.Session), nil
+	status := s.parts.Store.Status(params.Session)
+	if s.parts.Hooks != nil {
+		status.Hooks = s.parts.Hooks()
+	}
+	return status, nil
 }
 
 func (s *Server) getConfig(params schema.GetConfigParams) (schema.GetConfigResult, error) {

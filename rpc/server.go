@@ -23,6 +23,8 @@ type Parts struct {
 	Store  *store.Store
 	Engine *decide.Engine
 	Judge  *judge.Judge
+	// Hooks, if set, lists the hooks installed in agents' settings.
+	Hooks func() []schema.InstalledHook
 	// Terminal makes the dialog. With force it asks even in CI.
 	Terminal func(force bool) Terminal
 	// UI is what the command line asked for. Unless it is auto, initialize cannot change it.

@@ -15,6 +15,7 @@ type Status struct {
 	Ignored  []IgnoredSetting `json:"ignored"`
 	Grants   []Grant          `json:"grants"`
 	Paths    Paths            `json:"paths"`
+	Hooks    []InstalledHook  `json:"hooks,omitempty"`
 	Broken   string           `json:"broken,omitempty"`
 	Warnings []string         `json:"warnings"`
 }

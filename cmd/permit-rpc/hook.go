@@ -42,7 +42,7 @@ func (a *app) answerHook(command *cobra.Command, args []string) error {
 	}
 	code := hook.Answer(command.Context(), args[0], hook.Options{
 		Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Getenv: a.getenv,
-		Unattended: a.ui == schema.UINone, ModeGiven: a.mode != "",
+		Unattended: a.ui == schema.UINone,
 		Open: func(dir string) (*store.Store, *decide.Engine) {
 			files := a.openStoreAt(cmp.Or(dir, "."))
 			return files, a.newEngine(files, a.newJudge(judge.Options{PauseFile: pauseFile(files)}))

@@ -11,6 +11,7 @@ import (
 
 	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/rpc/hook/settings"
+	"permit-rpc/schema"
 	"permit-rpc/store"
 )
 
@@ -54,6 +55,24 @@ func (a *app) hookEditCommand(run func(*cobra.Command, settings.File, hookEdit) 
 
 func (a *app) hookPlaces(files *store.Store) settings.Places {
 	return settings.Places{Home: files.Home(), Root: files.Root(), Getenv: a.getenv}
+}
+
+func (a *app) installedHooks(files *store.Store) []schema.InstalledHook {
+	self, _ := os.Executable() // it only helps to know a renamed binary
+	return a.hookPlaces(files).Installed(self)
+}
+
+func (a *app) printHooks(hooks []schema.InstalledHook) {
+	a.heading("Hooks")
+	if len(hooks) == 0 {
+		a.printf("  none; permit-rpc hook install adds one\n")
+	}
+	for _, hook := range hooks {
+		a.printf("  %-7s  %s\n", hook.Host, printable.Text(hook.File))
+		if hook.Problem != "" {
+			a.printf("           %s\n", a.paint(yellow, printable.Text(hook.Problem)))
+		}
+	}
 }
 
 func (a *app) installHook(command *cobra.Command, file settings.File, edit hookEdit) error {

@@ -13,6 +13,7 @@ import (
 	"permit-rpc/decide/dialog"
 	"permit-rpc/decide/judge"
 	"permit-rpc/rpc"
+	"permit-rpc/schema"
 )
 
 const howTo = `permit-rpc is waiting for an agent: it serves JSON-RPC 2.0 on stdin and stdout, one message a line.
@@ -54,6 +55,7 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 		Store:  files,
 		Engine: a.newEngine(files, model),
 		Judge:  model,
+		Hooks:  func() []schema.InstalledHook { return a.installedHooks(files) },
 		Terminal: func(force bool) rpc.Terminal {
 			return dialog.New(dialog.Options{Getenv: a.getenv, Force: force, Opening: server.PromptOpening, Closed: server.PromptClosed})
 		},

@@ -21,7 +21,9 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show what is in force here, and where it comes from",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			status := a.openStore().Status(session)
+			files := a.openStore()
+			status := files.Status(session)
+			status.Hooks = a.installedHooks(files)
 			return a.print(status, func() { a.printStatus(status, all) })
 		},
 	}
@@ -65,6 +67,7 @@ func (a *app) printStatus(status schema.Status, all bool) {
 		a.printf("  none\n")
 	}
 	a.printGrants("  ", status.Grants)
+	a.printHooks(status.Hooks)
 	if len(status.Warnings) > 0 {
 		a.heading("Warnings")
 	}

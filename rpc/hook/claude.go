@@ -15,8 +15,7 @@ const (
 
 // readClaudeStyle reads the fields that Codex took over from Claude Code.
 func readClaudeStyle(c *call, in *input) {
-	c.event = in.event(preToolUse, permissionRequest)
-	c.prompting = c.event == permissionRequest
+	c.prompting = in.event(preToolUse, permissionRequest) == permissionRequest
 	c.Tool, c.Input = in.required("tool_name"), in.arguments("tool_input")
 	c.Session, c.CallID, c.Cwd = in.text("session_id"), in.text("tool_use_id"), in.text("cwd")
 	c.hostMode = in.text("permission_mode")

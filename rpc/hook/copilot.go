@@ -4,7 +4,7 @@ import "cmp"
 
 func readCopilot(c *call, in *input, getenv func(string) string) {
 	if in.has("tool_name") { // the hook is registered under Claude Code's name for the event
-		c.event = in.event(preToolUse)
+		in.event(preToolUse)
 		c.Tool, c.Input, c.Session = in.required("tool_name"), in.encodedArguments("tool_input"), in.text("session_id")
 	} else {
 		c.Tool, c.Input, c.Session = in.required("toolName"), in.encodedArguments("toolArgs"), in.text("sessionId")

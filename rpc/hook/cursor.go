@@ -9,9 +9,8 @@ import (
 )
 
 func readCursor(c *call, in *input, _ func(string) string) {
-	c.event = in.event("beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "preToolUse")
 	c.Session, c.CallID = in.text("conversation_id"), in.text("tool_use_id")
-	switch c.event {
+	switch in.event("beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "preToolUse") {
 	case "beforeShellExecution":
 		c.Tool, c.Input = "Shell", object{"command": in.required("command")}
 	case "beforeMCPExecution":

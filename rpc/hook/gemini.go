@@ -3,7 +3,7 @@ package hook
 import "permit-rpc/schema"
 
 func readGemini(c *call, in *input, getenv func(string) string) {
-	c.event = in.event("BeforeTool")
+	in.event("BeforeTool")
 	c.Tool, c.Input = in.required("tool_name"), in.arguments("tool_input")
 	c.Session, c.Cwd = in.text("session_id"), in.text("cwd")
 	c.project = c.Cwd

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"permit-rpc/decide"
+	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )
@@ -54,15 +55,12 @@ type Options struct {
 	Open func(dir string) (*store.Store, *decide.Engine)
 	// Unattended says that nobody would see the host's prompt.
 	Unattended bool
-	// ModeGiven says that --mode or PERMIT_MODE is set.
-	ModeGiven bool
 }
 
 // call is a host's request, with what the host can do about it.
 type call struct {
 	schema.CheckParams
 	format   format
-	event    string
 	project  string
 	hostMode string
 	// cannotAsk says why the host cannot be made to prompt for this call, if it cannot.
@@ -131,7 +129,11 @@ func (c *call) consider(ctx context.Context, options Options) (_ answer, err err
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	files, engine := options.Open(c.project)
-	return c.answer(engine.Screen(ctx, c.CheckParams, modeFor(c, files, options.ModeGiven))), nil
+	screening := engine.Screen(ctx, c.CheckParams, modeFor(c, files))
+	for _, warning := range screening.Warnings {
+		fmt.Fprintln(options.Stderr, signature+"warning:", printable.Text(warning))
+	}
+	return c.answer(screening), nil
 }
 
 // answer is the whole policy of hooks.

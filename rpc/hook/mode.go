@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"slices"
+
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )
@@ -10,7 +12,7 @@ import (
 // The host can always tighten. It loosens only where the user has chosen nothing that the looser mode
 // would skip, and never to yolo: Codex reports bypassPermissions for every run that does not prompt,
 // and dangers must still be stopped there. Not to follow costs no prompt, since an ordinary ask abstains.
-func modeFor(c *call, files *store.Store, modeGiven bool) schema.Mode {
+func modeFor(c *call, files *store.Store) schema.Mode {
 	var looser schema.Mode
 	switch c.hostMode {
 	case "plan":
@@ -22,9 +24,9 @@ func modeFor(c *call, files *store.Store, modeGiven bool) schema.Mode {
 	default:
 		return ""
 	}
-	state := files.State(c.Session)
-	modeChosen := modeGiven || state.Config.IsSet("mode") || state.Mode != schema.Manual
-	if modeChosen || state.Config.Unmatched == schema.Deny || state.Config.Judge.Enabled {
+	status := files.Status(c.Session)
+	modeChosen := slices.ContainsFunc(status.Settings, func(s schema.Setting) bool { return s.Key == "mode" && s.Source != store.DefaultSource })
+	if modeChosen || status.Config.Unmatched == schema.Deny || status.Config.Judge.Enabled {
 		return ""
 	}
 	return looser
