@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -75,6 +76,18 @@ func (a *app) checkRoot() error {
 		return usageError("give the project's folder, or leave --root out", "--root: %q is not a folder", a.root)
 	}
 	return nil
+}
+
+// workDir is where calls start from: the working directory, or empty if --root is given.
+func (a *app) workDir() (string, error) {
+	if a.root != "" {
+		return "", nil
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", withHint(fmt.Errorf("the working directory is gone: %w", err), "change to the project's folder, or give --root")
+	}
+	return dir, nil
 }
 
 // oneOf checks a value that may be left out.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"permit-rpc/classify"
 	"permit-rpc/rpc"
 	"permit-rpc/schema"
 )
@@ -20,7 +21,7 @@ func (c *callFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&c.Tool, "tool", "bash", "the tool's `name`")
 	flags.StringVar(&c.input, "input", "", "the tool's arguments as `JSON`, or - to read them from stdin")
-	flags.StringVar(&c.Cwd, "cwd", ".", "the `folder` that the call would run in (with --root: that one)")
+	flags.StringVar(&c.Cwd, "cwd", ".", "the `folder` that the call would run in (relative to --root, if that is given)")
 	flags.StringVar(&c.Session, "session", "", "use the grants and the mode of this `session`")
 	flags.StringVar(&c.Shell, "shell", "", "the `shell` that would run the command (default bash)")
 	flags.StringVar(&c.Goal, "goal", "", "what the person asked for, as context for the judge")
@@ -52,8 +53,12 @@ func (a *app) readCall(command *cobra.Command, c callFlags, args []string) (para
 	if params.Tool == "" {
 		return params, usageError("name a tool, such as read or edit", "--tool is empty")
 	}
-	if params.Cwd = absolute(c.Cwd); a.root != "" && !command.Flags().Changed("cwd") {
-		params.Cwd = ""
+	dir, err := a.workDir()
+	if err != nil {
+		return params, err
+	}
+	if dir != "" {
+		params.Cwd = classify.Resolve(dir, c.Cwd)
 	}
 	return params, oneOf("--risk", string(c.Risk), riskNames...)
 }

@@ -33,6 +33,9 @@ var (
 )
 
 func (a *app) serve(command *cobra.Command, _ []string) error {
+	if _, err := a.workDir(); err != nil {
+		return err
+	}
 	interactive := isTerminal(a.stdin)
 	if interactive {
 		fmt.Fprint(a.stderr, howTo)
