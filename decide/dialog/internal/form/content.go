@@ -20,9 +20,9 @@ func riskColour(risk schema.Risk) text.Style {
 	case schema.Low:
 		return text.Green
 	case schema.Medium:
-		return text.Blue
-	case schema.High:
 		return text.Yellow
+	case schema.High:
+		return text.Orange
 	default:
 		return text.Red
 	}

@@ -14,17 +14,19 @@ const (
 	Marked
 )
 
-// The colours are the terminal's own, so they suit light and dark themes alike.
+// The colours. All but orange are the terminal's own, so they suit light and dark themes alike.
 const (
 	Red Style = iota + 1
 	Green
 	Yellow
-	Blue
+	Orange
 	Magenta
 	Cyan
 
 	colourMask Style = 7
 )
+
+var colourCodes = [colourMask + 1]string{Red: "31", Green: "32", Yellow: "33", Orange: "38;5;208", Magenta: "35", Cyan: "36"}
 
 // Escaped is the style of a character that had to be spelled out.
 const Escaped = Magenta | Reverse
@@ -53,7 +55,7 @@ func (s Style) codes(colour bool) string {
 	add(s&Dim != 0, "2")
 	add(s&Marked != 0 && !colour, "4")
 	add(s&Reverse != 0, "7")
-	add(s&colourMask != 0 && colour, "3"+string(rune('0'+s&colourMask)))
+	add(s&colourMask != 0 && colour, colourCodes[s&colourMask])
 	return strings.Join(codes, ";")
 }
 

@@ -1,7 +1,7 @@
 // Package text lays out styled text in terminal cells.
 //
-// It measures with displaywidth and writes its few escape sequences itself, because x/ansi
-// links a package whose init costs every run of the binary tens of milliseconds.
+// Styles stay beside the text until the last moment, so layout never has to tell our escape
+// sequences from an agent's, and wrapping never drops a character.
 package text
 
 import (
