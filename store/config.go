@@ -84,6 +84,10 @@ func (s *Store) compose(in inputs) *Config {
 	if in.user != nil || in.project != nil || in.given != nil {
 		config.layFiles()
 	}
+	if s.root == deletedFolder {
+		config.Broken = "the working directory has been deleted, so the project and its rules cannot be found; give --root"
+		config.Warnings = append(config.Warnings, config.Broken)
+	}
 	config.Mode = cmp.Or(s.flagMode, config.Mode)
 	return config
 }

@@ -14,8 +14,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// deepest bounds nesting, since the parser recurses.
-const deepest = 64
+// The parser recurses, and takes some hundred bytes for each value.
+const (
+	deepest    = 64
+	mostValues = 100_000
+)
 
 // Document is a file that holds one JSON object, perhaps with comments and trailing commas.
 type Document struct {
@@ -86,8 +89,8 @@ func (d *Document) load(text []byte) error {
 		}
 		at += size
 	}
-	if at := tooDeep(text); at >= 0 {
-		return &SyntaxError{d.lineAt(at), fmt.Sprintf("brackets are nested more than %d deep", deepest)}
+	if at, excess := pastBounds(text); excess != "" {
+		return &SyntaxError{d.lineAt(at), excess}
 	}
 	value, err := hujson.Parse(append(slices.Clip(text), '\n')) // a comment on the last line needs its end
 	if err != nil {
@@ -117,15 +120,15 @@ func (d *Document) lineAt(offset int) int {
 	return before + 1
 }
 
-// tooDeep returns where nesting passes the bound, or -1.
-func tooDeep(text []byte) int {
+// pastBounds says where and how the text is too much for the parser, if it is.
+func pastBounds(text []byte) (at int, excess string) {
 	skipTo := func(from int, end string) int {
 		if length := bytes.Index(text[from:], []byte(end)); length >= 0 {
 			return from + length + len(end) - 1
 		}
 		return len(text)
 	}
-	for at, depth := 0, 0; at < len(text); at++ {
+	for depth, values := 0, 0; at < len(text); at++ {
 		switch rest := text[at:]; {
 		case rest[0] == '"':
 			for at++; at < len(text) && text[at] != '"'; at++ {
@@ -138,12 +141,17 @@ func tooDeep(text []byte) int {
 		case bytes.HasPrefix(rest, []byte("/*")):
 			at = skipTo(at+2, "*/")
 		case rest[0] == '{' || rest[0] == '[':
-			if depth++; depth > deepest {
-				return at
-			}
+			depth, values = depth+1, values+1
+		case rest[0] == ',':
+			values++
 		case rest[0] == '}' || rest[0] == ']':
 			depth--
 		}
+		if depth > deepest {
+			return at, fmt.Sprintf("brackets are nested more than %d deep", deepest)
+		} else if values > mostValues {
+			return at, fmt.Sprintf("there are more than %d values", mostValues)
+		}
 	}
-	return -1
+	return 0, ""
 }
