@@ -125,6 +125,15 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAPatternCopiedFromAPageStillMatches(t *testing.T) {
+	w := newWorld(t)
+	w.user(`{"rules": [{"action": "deny", "command": " npm\u00a0publish * ", "host": "a.example ", "path": " a\u00a0b "}]}`)
+	want := []schema.Rule{{Action: schema.Deny, Command: "npm publish *", Host: "a.example", Path: "a\u00a0b"}}
+	if got := w.open().Config().Rules; !slices.Equal(got, want) {
+		t.Errorf("%+v", got)
+	}
+}
+
 var faults = []struct {
 	member, warning string
 	harmless        bool
@@ -141,6 +150,7 @@ var faults = []struct {
 	{member: `"secrets": {"add": ["[a"]}`, warning: `secrets.add:`},
 	{member: `"judge": {"riskCeiling": 45}`, warning: `45 is not a number from 0 to 1`},
 	{member: `"judge": {"apiKeyEnv": "sk-1"}`, warning: `not the name of an environment variable`},
+	{member: `"judge": {"alwaysAsk": ["git\u200b push"]}`, warning: `the invisible character U+200B`},
 	{member: `"rules": []`, warning: `rules: is set twice`},
 	{member: `"\u001b[2J": 1`, warning: "\ufffd[2J: unknown key"},
 	{member: `"typing": {"pause": 1e999}`, warning: `typing.pause: 1e999 is not a whole number`, harmless: true},
@@ -224,5 +234,18 @@ func BenchmarkStateAndAudit(b *testing.B) {
 	for b.Loop() {
 		s.State("s").Grants.Has("bash", "go test", false)
 		w.must(s.Audit(&schema.AuditEntry{Tool: "bash", Summary: "cd api && go test ./... -run TestUser", Reason: "it only reads"}))
+	}
+}
+
+// BenchmarkLoad is what a file adds to a one-shot run, but for compiling the schema.
+func BenchmarkLoad(b *testing.B) {
+	for _, count := range []int{1, 1000} {
+		b.Run(fmt.Sprint(count, "-rules"), func(b *testing.B) {
+			w := newWorld(b)
+			w.user(`{"rules": [` + strings.Repeat(`{"action": "deny", "command": "npm publish *", "reason": "No"},`, count) + `]}`)
+			for b.Loop() {
+				w.open().Config()
+			}
+		})
 	}
 }

@@ -42,11 +42,11 @@ func (t *translation) agentPermit(root jsonc.Node) {
 		case allowed[written.Type] || allowed["*"] || written.Type == "*" && len(allowed) > 0:
 			t.note(item, false, "here a deny also beats the allow rules before it")
 		}
-		if err != nil || written.Type == "" || !onlyHas(item, "type", "pattern", "decision", "reason", "id", "createdAt") {
-			t.cannot(item, rule, "it has no type, or a field that is not known or not text")
-			continue
+		if err != nil || written.Type == "" {
+			t.cannot(item, rule, "it has no type, or a field that is not text")
+		} else if onlyHas(item, "type", "pattern", "decision", "reason", "id", "createdAt") || t.despiteUnknownField(item, rule, written.Pattern != "") {
+			t.requestRule(item, rule, written.Type, written.Pattern)
 		}
-		t.requestRule(item, rule, written.Type, written.Pattern)
 	}
 }
 

@@ -52,7 +52,7 @@ func (t *translation) claudeRule(item jsonc.Node, rule schema.Rule) {
 	rule.Tool = classify.CommonName(tool)
 	host, isDomain := strings.CutPrefix(spec, "domain:")
 	switch {
-	case tool == "" || scoped && (!closed || spec == ""):
+	case tool == "" || strings.ContainsAny(tool, " ?") || scoped && (!closed || spec == ""):
 		t.cannot(item, rule, "it is not of the form Tool or Tool(pattern)")
 	case tool == "PowerShell" || tool == "Monitor":
 		rule.Tool = tool // their common name would reach every shell

@@ -67,11 +67,12 @@ func TestTranslations(t *testing.T) {
 		permit("*", "", "deny"):                                             "deny *",
 		permit("deploy", "", "deny"):                                        "deny deploy",
 
-		`{"hardDeny": [{"tool": "Bash", "commandPrefix": "rm -rf"}]}`:                                       "deny rm -rf *; deny rm -rf/*",
-		`{"allow": [{"tool": "Bash", "commandPrefix": "ls *"}, {"tool": "Bash", "commandPrefx": "ls"}]}`:    "!; !",
-		`{"allow": [{"tool": "Bash", "commandPrefix": ""}, {"tool": "Glob", "pathPrefix": "/"}]}`:           "!; !",
-		`{"softDeny": [{"tool": ["Write"], "pathPrefix": "vendor"}]}`:                                       "soft edit ./vendor; soft delete ./vendor",
-		`{"defaults": {"unmatched": "allow"}, "hardDeny": [{"tool": "Bash", "commandRegex": "a.*\\| sh"}]}`: `deny /a.*\| sh/; !; !`,
+		`{"hardDeny": [{"tool": "Bash", "commandPrefix": "rm -rf"}]}`:                                          "deny rm -rf *; deny rm -rf/*",
+		`{"allow": [{"tool": "Bash", "commandPrefix": "ls *"}, {"tool": "Bash", "commandPrefx": "ls"}]}`:       "!; !",
+		`{"allow": [{"tool": "Bash", "commandPrefix": ""}, {"tool": "Glob", "pathPrefix": "/"}]}`:              "!; !",
+		`{"hardDeny": [{"tool": "Bash", "commandRegex": "x", "id": 1}, {"tool": "Bash", "commandRegx": "y"}]}`: "deny /x/; ~; ~; !",
+		`{"softDeny": [{"tool": ["Write"], "pathPrefix": "vendor"}]}`:                                          "soft edit ./vendor; soft delete ./vendor",
+		`{"defaults": {"unmatched": "allow"}, "hardDeny": [{"tool": "Bash", "commandRegex": "a.*\\| sh"}]}`:    `deny /a.*\| sh/; !; !`,
 
 		`{"headless": "allow", "yolo": true, "judge": {"onError": "allow", "never": ["x"], "autoDeny": false}}`: `noUI="allow"; judge.whenItFails="ask"; judge.canDeny=false; judge.alwaysAsk="x"; !; ~`,
 		`{"bash": ["go", "go test", "go test ./a", "A=1 b", "a; b"]}`:                                           "grant bash go; grant bash go test; grant bash =go test ./a; grant bash =A=1 b; !",

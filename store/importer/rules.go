@@ -47,6 +47,17 @@ func (t *translation) cannot(from jsonc.Node, rule schema.Rule, why string) {
 	t.lost = append(t.lost, loss{kindOf(rule), programOf(rule.Command), t.source(from)})
 }
 
+// despiteUnknownField reports whether to carry over a rule with a field that may be one more condition.
+// Without it a restriction only grows, which will do if another condition still narrows it.
+func (t *translation) despiteUnknownField(from jsonc.Node, rule schema.Rule, narrowed bool) bool {
+	if rule.Action == schema.Allow || !narrowed {
+		t.cannot(from, rule, "one of its fields is empty or not known")
+		return false
+	}
+	t.note(from, false, "one of its fields is empty or not known, and is left out")
+	return true
+}
+
 func (t *translation) settleRules() {
 	for _, c := range t.candidates {
 		switch overlapping := t.lossNear(c.Rule); {

@@ -47,7 +47,7 @@ func (t *translation) zcodeRule(item jsonc.Node, rule schema.Rule) {
 		"commandPrefix": &c.commandPrefix, "commandRegex": &c.commandRegex, "pathPrefix": &c.pathPrefix, "pathRegex": &c.pathRegex,
 		"note": &rule.Reason,
 	}
-	understood := len(list(item.Get("tool"))) > 0
+	understood := true
 	members(item, func(name string, member jsonc.Node) {
 		text, _ := member.Text()
 		if field := fields[name]; field != nil && (text != "" || name == "note") {
@@ -56,8 +56,11 @@ func (t *translation) zcodeRule(item jsonc.Node, rule schema.Rule) {
 			understood = false
 		}
 	})
-	if !understood {
-		t.cannot(item, rule, "it has no tool, or a condition that is empty or not known")
+	if len(list(item.Get("tool"))) == 0 {
+		t.cannot(item, rule, "it names no tool")
+		return
+	}
+	if !understood && !t.despiteUnknownField(item, rule, c != conditions{}) {
 		return
 	}
 	for _, tool := range list(item.Get("tool")) {

@@ -100,6 +100,16 @@ func TestATornLineCostsNoOtherAndADeletedLogComesBack(t *testing.T) {
 	}
 }
 
+func TestEntriesOnOneLineAreAllRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "audit.jsonl")
+	if err := os.WriteFile(path, []byte("\ufeff"+`{"v":1,"summary":"a"}`+"\r"+`{"v":1,"summ{"v":1,"summary":"b"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if entries, skipped := newLog(path, rotateAt).Recent(0, nil); !slices.Equal(summaries(entries), []string{"a", "b"}) || skipped == nil {
+		t.Errorf("%v, %v", summaries(entries), skipped)
+	}
+}
+
 func TestFollowGoesOnAcrossARotation(t *testing.T) {
 	log := newLog(filepath.Join(t.TempDir(), "audit.jsonl"), 1000)
 	write(t, log, numbers(0, 3)...)

@@ -102,8 +102,10 @@ func (p part) entries(from, to int64) iter.Seq2[schema.AuditEntry, error] {
 		lines := bufio.NewScanner(io.NewSectionReader(p, from, to-from))
 		lines.Buffer(nil, longestLine)
 		for lines.Scan() {
-			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 && !yield(p.decode(line)) {
-				return
+			for text := range entryTexts(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))) {
+				if !yield(p.decode(text)) {
+					return
+				}
 			}
 		}
 		if err := lines.Err(); err != nil {
@@ -112,16 +114,30 @@ func (p part) entries(from, to int64) iter.Seq2[schema.AuditEntry, error] {
 	}
 }
 
-func (p part) decode(line []byte) (entry schema.AuditEntry, err error) {
-	// An entry that follows a torn one, or a byte order mark, is still whole. No string can hold these bytes.
-	if start := bytes.LastIndex(line, []byte(`{"v":`)); start > 0 {
-		line = line[start:]
+// entryTexts splits a line where an entry starts, so that one which was joined to a torn one is still read.
+func entryTexts(line []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for line = bytes.TrimSpace(line); len(line) > 0; {
+			end := 1 + bytes.Index(line[1:], []byte(`{"v":`)) // no string can hold these bytes
+			if end == 0 {
+				end = len(line)
+			}
+			if !yield(line[:end]) {
+				return
+			}
+			line = line[end:]
+		}
 	}
-	switch err := json.Unmarshal(line, &entry); {
+}
+
+func (p part) decode(text []byte) (entry schema.AuditEntry, err error) {
+	switch err := json.Unmarshal(text, &entry); {
 	case entry.Version > Version:
 		return entry, fmt.Errorf("%s: a line is of version %d, and this permit-rpc knows only %d", p.Name(), entry.Version, Version)
-	case err != nil || entry.Version < 1:
-		return entry, fmt.Errorf("%s: a line is not an entry: %.40q", p.Name(), line)
+	case err != nil:
+		return entry, fmt.Errorf("%s: the line %.50q: %w", p.Name(), text, err)
+	case entry.Version < 1:
+		return entry, fmt.Errorf(`%s: the line %.50q has no "v"`, p.Name(), text)
 	}
 	return entry, nil
 }

@@ -42,16 +42,20 @@ var kinds = []string{"bash", "read", "edit", "delete", "fetch", "env", "danger"}
 // checkedText checks what a schema cannot say about a string.
 func checkedText(key, text string) (_ string, err error) {
 	switch key {
+	case "rules.command", "judge.alwaysAsk", "judge.tools", "allow":
+		return asTyped(text)
 	case "rules.tool":
-		return respelled(text, kinds), nil
+		return asTyped(respelled(text, kinds))
 	case "rules.commandRegex", "rules.pathRegex":
 		_, err = regexp.Compile(text)
 	case "rules.path", "secrets.add", "secrets.except":
+		text = strings.TrimSpace(text)
 		_, err = pattern.NewPath(text, "/", "/")
 	case "rules.host":
 		if strings.Contains(text, "/") {
-			err = fmt.Errorf("%s is not a host; leave out the scheme and the path", shown(text))
+			return "", fmt.Errorf("%s is not a host; leave out the scheme and the path", shown(text))
 		}
+		return asTyped(text)
 	case "requireAlways":
 		return dangerKey(text)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"permit-rpc/schema"
 	"permit-rpc/store/internal/disk"
 	"permit-rpc/store/internal/jsonc"
 )
@@ -77,7 +76,7 @@ func Load(path string) (*jsonc.Document, error) {
 
 // Read checks each value against the schema by itself, so that a bad one costs no other.
 func Read(path string, doc *jsonc.Document) *File {
-	rules, err := schema.Compiled("Config")
+	rules, err := schemaFor(doc)
 	if err != nil {
 		return Unreadable(path, err)
 	}

@@ -1,8 +1,11 @@
 package layers
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // plain drops what people vary when they spell a word: case, blanks, dashes and underscores.
@@ -17,10 +20,8 @@ func plain(word string) string {
 
 // respelled returns the choice that text spells in another way, or else text.
 func respelled(text string, choices []string) string {
-	for _, choice := range choices {
-		if choice == text {
-			return text
-		}
+	if slices.Contains(choices, text) {
+		return text
 	}
 	for _, choice := range choices {
 		if plain(choice) == plain(text) {
@@ -28,6 +29,25 @@ func respelled(text string, choices []string) string {
 		}
 	}
 	return text
+}
+
+// asTyped mends what copying from a page does to a pattern. Unseen, it would keep a deny from ever matching.
+func asTyped(text string) (string, error) {
+	mended := strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, text))
+	if mended == "" {
+		return "", errors.New("it is blank")
+	}
+	for _, r := range mended {
+		if !unicode.IsPrint(r) && r != '\n' && r != '\t' {
+			return "", fmt.Errorf("%s holds the invisible character %U; remove it, or write ? for it", shown(text), r)
+		}
+	}
+	return mended, nil
 }
 
 func notOneOf(text string, choices []string) error {
