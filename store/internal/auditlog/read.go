@@ -82,7 +82,7 @@ func (l *Log) Open() (io.ReadCloser, int64, error) {
 func (l *Log) Entries() iter.Seq2[schema.AuditEntry, error] {
 	return func(yield func(schema.AuditEntry, error) bool) {
 		all, err := l.openParts()
-		defer all.Close()
+		defer all.Close() //nolint:staticcheck // an error leaves the other parts open
 		if err != nil && !yield(schema.AuditEntry{}, err) {
 			return
 		}

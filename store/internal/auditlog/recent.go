@@ -20,8 +20,8 @@ const (
 // The error is the first about what had to be skipped.
 func (l *Log) Recent(count int, keep func(schema.AuditEntry) bool) ([]schema.AuditEntry, error) {
 	all, err := l.openParts()
-	defer all.Close()
 	entries, skipped := all.recent(count, keep)
+	all.Close()
 	return entries, cmp.Or(err, skipped)
 }
 

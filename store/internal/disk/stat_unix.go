@@ -13,7 +13,7 @@ import (
 func stampOf(path string) stamp {
 	var info unix.Stat_t
 	if err := unix.Lstat(path, &info); err != nil {
-		return stamp{absent: err == unix.ENOENT || err == unix.ENOTDIR} //nolint:errorlint // a bare errno
+		return stamp{absent: err == unix.ENOENT || err == unix.ENOTDIR}
 	}
 	if info.Mode&unix.S_IFMT == unix.S_IFLNK && unix.Stat(path, &info) != nil {
 		return stamp{}

@@ -89,7 +89,10 @@ func (s *Stack) narrowAllowList(entry Entry, source string) bool {
 // covers reports whether wider matches all that narrower does.
 func covers(wider, narrower string) bool {
 	// A ? of the wider pattern would take a * of the narrower for one character.
-	return wider == narrower || pattern.Wildcard(wider, narrower) && !(strings.Contains(wider, "?") && strings.Contains(narrower, "*"))
+	if strings.Contains(wider, "?") && strings.Contains(narrower, "*") {
+		return wider == narrower
+	}
+	return pattern.Wildcard(wider, narrower)
 }
 
 // askInsteadOfAllow applies a danger's "ask" only where "allow" was set. Where nothing was,
