@@ -241,16 +241,6 @@ func TestALockThatIsNeverFreedHangsNobody(t *testing.T) {
 	expectGrantInMemory(t, w.Serve(), "another process has held")
 }
 
-func TestADeletedWorkingDirectoryOpensNoWorkspace(t *testing.T) {
-	t.Parallel()
-	w := harness.NewWorld(t)
-	server := w.Connect(w.Program("sh", "-c", `mkdir gone && cd gone && rmdir ../gone && exec "$0" --mode auto`, harness.Binary))
-	if result := harness.Call[schema.CheckResult](server, "permission/check", schema.CheckParams{Tool: "read", Input: w.Write(w.Home+"/notes", "")}); result.Allowed {
-		t.Errorf("%+v", result)
-	}
-	expectWarning(t, harness.Call[schema.Status](server, "status", nil).Warnings, "working directory")
-}
-
 func TestTrustAsksOnATerminal(t *testing.T) {
 	t.Parallel()
 	w := harness.NewWorld(t)

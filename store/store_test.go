@@ -114,3 +114,13 @@ func TestOwnFilesIncludeALinkedConfigButNeverTheProject(t *testing.T) {
 		t.Errorf("with the project inside PERMIT_HOME: %v", own)
 	}
 }
+
+func TestADeletedWorkingDirectoryIsNotTakenForTheRootFolder(t *testing.T) {
+	w := newWorld(t)
+	t.Chdir(w.root)
+	w.must(os.Remove(w.root))
+	s := w.open(func(o *Options) { o.Root = FindRoot(".", w.home) })
+	if w.contains(s.Config().Broken, "working directory"); s.Root() == "/" {
+		t.Error("the workspace is /")
+	}
+}

@@ -60,7 +60,7 @@ func (sc *scanner) afterName(name string, end int) span {
 	at = sc.skipBlanks(at)
 	separator := sc.peek(at)
 	assigned := (separator == '=' || separator == ':') && sc.peek(at+1) != separator
-	if !assigned && (!sc.setting || at == nameEnd) {
+	if !assigned && (nameEnd != sc.settingEnd || at == nameEnd) {
 		return span{}
 	}
 	level := secrecyOf(name)
@@ -111,7 +111,7 @@ type passwordFlag struct {
 }
 
 // noteProgram remembers what a word tells about the words after it.
-func (sc *scanner) noteProgram(word string) {
+func (sc *scanner) noteProgram(word string, end int) {
 	switch word {
 	case "mysql", "mysqldump", "mysqladmin", "mariadb", "7z":
 		sc.flag = passwordFlag{letter: 'p', joined: true}
@@ -124,7 +124,10 @@ func (sc *scanner) noteProgram(word string) {
 	case "curl":
 		sc.flag = passwordFlag{letter: 'u'}
 	case "set", "setenv":
-		sc.setting = true
+		sc.settingEnd = sc.skipBlanks(end)
+		for sc.settingEnd > end && sc.peek(sc.settingEnd) > ' ' {
+			sc.settingEnd++
+		}
 	}
 }
 

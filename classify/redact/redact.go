@@ -42,9 +42,9 @@ type scanner struct {
 	quote  byte // the quote that is open
 	// flag is the short flag by which the current command takes a password.
 	flag passwordFlag
-	// setting says that the current command has the word "set", after which a name and its value are two words.
-	setting  bool
-	lastBare span
+	// settingEnd is the end of the word after "set": a name whose value is the next word.
+	settingEnd int
+	lastBare   span
 }
 
 func (sc *scanner) hide(secret span) {
@@ -68,7 +68,7 @@ func (sc *scanner) punctuation(at int) int {
 		}
 	case ';', '|', '&', '\n':
 		if sc.quote == 0 {
-			sc.flag, sc.setting = passwordFlag{}, false
+			sc.flag = passwordFlag{}
 		}
 	}
 	return at + 1
@@ -90,8 +90,19 @@ func (sc *scanner) secretAt(start, end int) span {
 	case word == "Bearer" || word == "bearer":
 		return sc.ifRandom(sc.value(sc.skipBlanks(end)))
 	}
-	sc.noteProgram(word)
+	if start > 0 && isVariableUse(sc.text[:start], sc.text[end:]) {
+		return span{}
+	}
+	sc.noteProgram(word, end)
 	return sc.afterName(word, end)
+}
+
+// isVariableUse tells $TOKEN and ${TOKEN:0:4} from ${TOKEN:-value}, by what is around the name.
+func isVariableUse(before, after string) bool {
+	if strings.HasSuffix(before, "${") {
+		return !strings.HasPrefix(after, ":-") && !strings.HasPrefix(after, ":=")
+	}
+	return before[len(before)-1] == '$' && !strings.HasPrefix(strings.TrimLeft(after, " "), "=")
 }
 
 func (sc *scanner) peek(at int) byte {

@@ -45,6 +45,7 @@ var lines = []string{
 	`grep -rn 'password=' src 'x' && grep token file`,
 	`run --max-tokens=100 --key=2 --password-stdin --no-password db --token --verbose`,
 	`npm_config_registry_address=x mkdir -p out; docker run -u 1:1 -p 80:80 img; sk-learn-is-a-library-name`,
+	`echo ${TOKEN:0:30} "set: $([ -n "$API_KEY" ] && echo yes)" key = body[:50] "${DB_PASSWORD:«-pw»}"`,
 	`if token == other { auth::login(); token = lexer.next() }`,
 }
 

@@ -65,7 +65,7 @@ func isReference(value string) bool {
 
 func (sc *scanner) ifRandom(value span) span {
 	text := sc.text[value.start:value.end]
-	if !looksRandom(text) || text[0] == '/' || strings.Contains(text, " ") {
+	if !looksRandom(text) || text[0] == '/' || strings.ContainsAny(text[:min(len(text), 64)], " []") {
 		return span{}
 	}
 	return value
