@@ -38,6 +38,9 @@ func (sc *scanner) bare(at int) span {
 	if sc.peek(end) == '(' || isReference(sc.text[at:end]) {
 		return span{}
 	}
+	if sc.text[end-1] == '}' && !strings.Contains(sc.text[at:min(end, at+64)], "{") { // it closes what the value stands in
+		end--
+	}
 	return span{at, end, end}
 }
 
