@@ -4,7 +4,9 @@ package classify
 import (
 	"encoding/json"
 
+	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/internal/shell"
 	"permit-rpc/classify/pattern"
 	"permit-rpc/schema"
 )
@@ -24,11 +26,12 @@ type Site struct {
 // Classifier turns calls into effects. It is safe for concurrent use.
 type Classifier struct {
 	place *place.Place
+	shell *shell.Analyzer
 }
 
 // New makes a classifier for one state of the config.
 func New(site Site) *Classifier {
-	return &Classifier{place: &place.Place{
+	return &Classifier{shell: shell.New(catalog.New(site.Programs), site.Environ), place: &place.Place{
 		Root: site.Root, Home: site.Home, Roots: site.Roots, Own: site.Own, Environ: site.Environ,
 		Secrets: site.patterns(site.Secrets.Add), NotSecrets: site.patterns(site.Secrets.Except),
 	}}
@@ -42,6 +45,9 @@ func (s Site) patterns(texts []string) (patterns []pattern.Path) {
 	}
 	return patterns
 }
+
+// CheckProgram validates one entry of the config's programs.
+func CheckProgram(key string, entry json.RawMessage) error { return catalog.Check(key, entry) }
 
 // Resolve follows a path from the folder dir as the kernel would, through symlinks and "..".
 // Its tail need not exist.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -44,6 +45,9 @@ func (r *reader) readWhole(text string) bool {
 	}
 	long, style := strings.HasPrefix(name, "--"), r.style()
 	if _, known := r.lookUp("-NUM"); known && strings.Trim(text[1:], "0123456789") == "" {
+		if r.at > 1 && slices.ContainsFunc(r.leaf().plain.args, func(s slot) bool { return s.role == Pid }) {
+			r.operands = append(r.operands, Use{Word: r.words[r.at], Index: r.at}) // only the first is a signal
+		}
 		r.see("-NUM", word.Literal(text[1:]))
 		return true
 	}
@@ -133,7 +137,7 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 	if len(spec.values) == 0 || spec.optional && valueAt == 0 {
 		if valueAt > 0 { // --force=false may mean the opposite
 			r.meetStranger(r.words[r.at].String(), valueAt)
-		} else if spec.optional && r.at+1 < len(r.words) && r.words[r.at+1].Is("") {
+		} else if spec.optional && name == "-i" && r.at+1 < len(r.words) && r.words[r.at+1].Is("") {
 			r.at++ // BSD spells it sed -i ''
 		}
 		r.see(name, word.Word{})
@@ -157,6 +161,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		}
 		if value.Many && (value.Shape > word.Token || r.at+1 < len(r.words)) {
 			r.doubts = append(r.doubts, value.String()+" could be no word or several; put it in double quotes")
+		}
+		if role == Text && runtime.GOOS != "linux" && r.style() == "gnu" && len(r.operands) > 0 && valueAt == 0 {
+			role = Path // a BSD tool takes all that follows its first operand for files
 		}
 		if role != Text {
 			r.Uses = append(r.Uses, Use{Role: role, Word: value, Index: r.at, Flag: name})

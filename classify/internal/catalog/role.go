@@ -22,6 +22,7 @@ const (
 	Unpack        Role = "unpack"
 	Path          Role = "path"
 	Pathspec      Role = "pathspec"
+	Restore       Role = "restore"
 	Key           Role = "key"
 	Cd            Role = "cd"
 	Include       Role = "include"
@@ -56,7 +57,7 @@ const (
 )
 
 var roles = [...]Role{
-	Text, Read, List, Write, Delete, Move, Link, Into, Unpack, Path, Pathspec, Key, Cd, Include, Exclude, ExcludeDir,
+	Text, Read, List, Write, Delete, Move, Link, Into, Unpack, Path, Pathspec, Restore, Key, Cd, Include, Exclude, ExcludeDir,
 	Glob, Filetype, URL, Remote, Forge, Source, Target, Data, Variable, Mode, Pid, Sed, Awk, Jq, Yq, SQL, Code,
 	ShellFile, Inline, Shell, Task, Script, Command, Tool, Module, RemoteCommand,
 }

@@ -51,7 +51,7 @@ func (v *View) Touch(a Access) []*effect.Effect {
 		}
 	}
 	if a.Recursive && e.Folder {
-		e.Below = v.below(e.Subject, a.Filter)
+		e.Below = v.Below(e.Subject, a.Filter)
 		if a.Kind == effect.Read && len(effects) == 1 {
 			effects = append(effects, v.scan(a, e)...)
 		}

@@ -66,7 +66,8 @@ func (v *View) Walk(start string, filter Filter, visit func(path string, isFolde
 	return v.walk(start, filter, func(item found) bool { return visit(item.path, item.kind == folder) })
 }
 
-func (v *View) below(start string, filter Filter) func(visit func(string, bool) bool) bool {
+// Below gives the walk for an effect that reaches into a folder.
+func (v *View) Below(start string, filter Filter) func(visit func(string, bool) bool) bool {
 	return func(visit func(string, bool) bool) bool {
 		// A view of its own, since the caller may walk long after the call was classified.
 		return v.View().Walk(start, filter, visit)

@@ -28,6 +28,8 @@ type Word struct {
 	Shape Shape
 	// Many says that it may turn out as no word, or as several.
 	Many bool
+	// Spread says that, as a variable's value, it stands for any number of elements.
+	Spread bool
 	// Downloaded says that some of it comes from the network.
 	Downloaded bool
 	// Piped says that it names the output of a process substitution.
@@ -48,6 +50,8 @@ type Listing struct {
 	// Folders are resolved, and hold all of the paths.
 	Folders []string
 	Filter  place.Filter
+	// FilesOnly says that no folder is among them.
+	FilesOnly bool
 }
 
 // Literal makes a known word.
@@ -138,9 +142,12 @@ func (w Word) IsNumber() bool {
 func Either(a, b Word) Word {
 	switch {
 	case a.Text == b.Text && a.Shape == b.Shape && a.Listing == b.Listing:
+		a.Many = a.Many || b.Many
 		return a.TaintedBy(b)
 	case a.IsNumber() && b.IsNumber():
-		return Unknown(Number).TaintedBy(a).TaintedBy(b)
+		number := Unknown(Number).TaintedBy(a).TaintedBy(b)
+		number.Many = a.Many || b.Many || a.Text == "" || b.Text == ""
+		return number
 	}
 	return Unknown(Anything).TaintedBy(a).TaintedBy(b)
 }

@@ -1,0 +1,172 @@
+// Package shell works out the effects of a shell line, by interpreting it over words that may be unknown.
+// Nothing is run. What cannot be worked out becomes an effect that asks.
+package shell
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/internal/word"
+)
+
+const (
+	maxLength  = 256 << 10
+	maxNesting = 200
+	// Loops, functions and scripts may take this many steps beyond one for each byte of the line.
+	spareSteps = 20_000
+)
+
+// Analyzer is safe for concurrent use.
+type Analyzer struct {
+	catalog *catalog.Catalog
+	// shadowed are the programs that a function in the environment stands in for.
+	shadowed []string
+}
+
+// New makes an analyzer for shells that start with this environment.
+func New(programs *catalog.Catalog, environ []string) *Analyzer {
+	z := &Analyzer{catalog: programs}
+	for _, entry := range environ {
+		if function, found := strings.CutPrefix(entry, "BASH_FUNC_"); found {
+			z.shadowed = append(z.shadowed, function[:strings.IndexAny(function+"=", "%(=")])
+		}
+	}
+	return z
+}
+
+// Line is a command line, and where it would run.
+type Line struct {
+	Text string
+	// Dir is absolute. Dialect is the shell's name or path, and bash if empty.
+	Dir, Dialect string
+	// Env holds for every command, as prefix assignments do.
+	Env map[string]string
+}
+
+// analysis is one pass over a line.
+type analysis struct {
+	*Analyzer
+	view    *place.View
+	line    string
+	effects []*effect.Effect
+	ledger  ledger
+	scope
+
+	// jumps joins the states at each break, continue and return that is still looking for its target.
+	jumps        state
+	steps, depth int
+	// repeating is above zero where one piece of text is interpreted more than once; seen then drops the repeats.
+	repeating int
+	seen      map[string]bool
+	halted    bool
+}
+
+// Analyze gives the effects of a line, in the order in which they would come about.
+func (z *Analyzer) Analyze(view *place.View, line Line) []*effect.Effect {
+	first := z.pass(view, line, ledger{})
+	if early, races := first.ledger.racing(); races {
+		// What a pipeline or a background job changes may come before what is written to its left.
+		return z.pass(view, line, early).effects
+	}
+	return first.effects
+}
+
+func (z *Analyzer) pass(view *place.View, line Line, known ledger) *analysis {
+	a := &analysis{Analyzer: z, view: view, line: line.Text, ledger: known, jumps: unreachable, steps: spareSteps + len(line.Text)}
+	a.scope = scope{text: line.Text, dialect: dialectOf(line.Dialect), stdin: anything}
+	start := state{dirs: []folder{{line.Dir, view.Resolve(view.Root, line.Dir)}}}
+	for _, name := range slices.Sorted(maps.Keys(line.Env)) {
+		given := assignment{name, word.Literal(strings.ReplaceAll(line.Env[name], word.Hole, ""))}
+		start = start.with(name, given.value)
+		start.exports = append(start.exports, given)
+	}
+	if len(line.Text) > maxLength {
+		a.halt(effect.Limit, fmt.Sprintf("it is longer than %d KiB; put it in a file", maxLength>>10))
+	} else if a.dialect == foreign {
+		c := a.newCommand(0, len(line.Text), start)
+		c.doubt(effect.Inline, line.Dialect+" is not a shell that is understood")
+	} else {
+		a.script(start)
+	}
+	return a
+}
+
+// halt ends the analysis with an effect that no grant lifts.
+func (a *analysis) halt(kind effect.Kind, why string) {
+	if !a.halted {
+		a.refuse(kind, why)
+	}
+	a.halted = true
+}
+
+func (a *analysis) refuse(kind effect.Kind, why string) {
+	c := a.newCommand(0, len(a.text), state{})
+	c.unsure = true
+	a.effects = append(a.effects, &effect.Effect{Kind: kind, Class: effect.Unknown, Subject: c.Text, Part: &c.Part, Why: why})
+}
+
+// spend takes steps from the budget, and reports whether the analysis may go on.
+func (a *analysis) spend(steps int) bool {
+	if a.steps -= steps; a.steps < 0 {
+		a.halt(effect.Failure, "it takes too many steps to work out; split it into smaller commands")
+	}
+	return !a.halted
+}
+
+// descend counts one level of nesting. The caller undoes it with a.depth--.
+func (a *analysis) descend() bool {
+	if a.depth++; a.depth > maxNesting {
+		a.halt(effect.Limit, tooDeep)
+	}
+	return a.spend(1)
+}
+
+var tooDeep = fmt.Sprintf("it is nested more than %d deep", maxNesting)
+
+func (a *analysis) emit(e *effect.Effect) {
+	if a.repeating > 0 {
+		key := fmt.Sprint(e.Part.Start, e.Part.End, e.Kind, e.Class, e.Unresolved, e.Redirect, e.Subject, "\x00", e.Guard, "\x00", identity(e.Part))
+		if a.seen[key] {
+			return
+		}
+		if a.seen == nil {
+			a.seen = map[string]bool{}
+		}
+		a.seen[key] = true
+	}
+	a.effects = append(a.effects, e)
+}
+
+// search interprets text that is not run as it stands, and hands the effects worth keeping to the command.
+func (a *analysis) search(c *command, keep func(*effect.Effect) bool, interpret func()) {
+	apart := &analysis{
+		Analyzer: a.Analyzer, view: a.view, line: a.line, scope: a.scope,
+		jumps: unreachable, steps: a.steps, depth: a.depth,
+	}
+	*a, *apart = *apart, *a
+	interpret()
+	found, steps, halted := a.effects, a.steps, a.halted
+	*a = *apart
+	a.steps = steps
+	if halted {
+		a.halt(effect.Failure, "what it runs is too large or too deep to work out")
+	}
+	kept := map[string]bool{}
+	for _, e := range found {
+		if key := e.Kind.String() + e.Subject; keep(e) && !kept[key] {
+			kept[key] = true
+			if e.Why == "" && e.Part.Text != c.Text {
+				e.Why = "it runs " + abridge(e.Part.Text)
+			}
+			e.Part, e.Cause = &c.Part, nil
+			a.emit(e)
+		}
+	}
+}
+
+func isDanger(e *effect.Effect) bool { return e.Kind == effect.Danger }

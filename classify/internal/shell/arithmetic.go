@@ -1,0 +1,130 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+// arithmetic interprets ((…)). A shell evaluates the text of a variable there as code, so each must be a number.
+func (a *analysis) arithmetic(c *command, expr syntax.ArithmExpr, st state) state {
+	defer func() { a.depth-- }()
+	if expr == nil || !a.descend() {
+		return st
+	}
+	switch expr := expr.(type) {
+	case *syntax.ParenArithm:
+		return a.arithmetic(c, expr.X, st)
+	case *syntax.UnaryArithm:
+		if st = a.arithmetic(c, expr.X, st); expr.Op == syntax.Inc || expr.Op == syntax.Dec {
+			return a.count(c, expr.X, st)
+		}
+		return st
+	case *syntax.BinaryArithm:
+		if expr.Op == syntax.Assgn {
+			return a.count(c, expr.X, a.arithmetic(c, expr.Y, st))
+		}
+		st = a.arithmetic(c, expr.X, st)
+		after := a.arithmetic(c, expr.Y, st)
+		if operator := expr.Op.String(); strings.HasSuffix(operator, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, operator) {
+			return a.count(c, expr.X, after)
+		}
+		return join(st, after) // &&, || and ?: may skip it
+	case *syntax.Word:
+		a.requireNumber(c, expr, st)
+	default:
+		c.doubt(effect.Inline, "its arithmetic is not understood")
+	}
+	return st
+}
+
+// calculate is arithmetic inside a word, where an assignment would go unseen by the state.
+func (x *expansion) calculate(expr syntax.ArithmExpr) {
+	if after := x.arithmetic(x.command, expr, x.state); !x.state.covers(after) {
+		x.command.doubt(effect.Unknown, "it sets a variable in the middle of a word")
+	}
+}
+
+func (a *analysis) count(c *command, target syntax.ArithmExpr, st state) state {
+	if name, ok := target.(*syntax.Word); ok && isName(name.Lit()) {
+		return a.set(c, st, name.Lit(), word.Unknown(word.Number))
+	}
+	c.doubt(effect.Inline, "its arithmetic sets something that cannot be worked out")
+	a.within(target, st)
+	return st
+}
+
+func (a *analysis) requireNumber(c *command, operand *syntax.Word, st state) {
+	value := a.value(c, operand, st)
+	if value.IsKnown() && isName(value.Text) {
+		x := expansion{analysis: a, command: c, state: st}
+		value = element(x.variable(value.Text), 0)
+	}
+	if value.Text = strings.TrimPrefix(value.Text, "-"); !value.IsNumber() {
+		c.doubt(effect.Inline, "arithmetic runs any command hidden in "+abridge(a.source(operand)))
+	}
+}
+
+// condition interprets [[ … ]].
+func (a *analysis) condition(c *command, expr syntax.TestExpr, st state) {
+	defer func() { a.depth-- }()
+	if !a.descend() {
+		return
+	}
+	switch expr := expr.(type) {
+	case *syntax.ParenTest:
+		a.condition(c, expr.X, st)
+	case *syntax.Word:
+		a.value(c, expr, st)
+	case *syntax.UnaryTest:
+		operand, isWord := expr.X.(*syntax.Word)
+		if !isWord || expr.Op == syntax.TsNot {
+			a.condition(c, expr.X, st)
+			return
+		}
+		c.probing = isProbe(expr.Op.String(), operand)
+		c.examine(expr.Op.String(), a.value(c, operand, st))
+		c.probing = false
+	case *syntax.BinaryTest:
+		for _, side := range []syntax.TestExpr{expr.X, expr.Y} {
+			operand, isWord := side.(*syntax.Word)
+			switch operator := expr.Op.String(); {
+			case isWord && slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, operator):
+				a.requireNumber(c, operand, st)
+			case isWord && strings.HasPrefix(operator, "-"):
+				c.examine("-e", a.value(c, operand, st))
+			default:
+				a.condition(c, side, st)
+			}
+		}
+	}
+}
+
+// isProbe reports whether a test only asks if a variable is empty.
+func isProbe(operator string, operand *syntax.Word) bool {
+	parts := operand.Parts
+	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
+		parts = quoted.Parts
+	}
+	if len(parts) != 1 || operator != "-n" && operator != "-z" {
+		return false
+	}
+	p, ok := parts[0].(*syntax.ParamExp)
+	return ok && p.Repl == nil && p.Slice == nil && (p.Exp == nil || p.Exp.Word == nil)
+}
+
+// examine interprets one unary test.
+func (c *command) examine(operator string, operand word.Word) {
+	switch {
+	case operator == "-v" || operator == "-R":
+		if !operand.IsKnown() || !isName(operand.Text) {
+			c.doubt(effect.Inline, "test "+operator+" runs any command hidden in a subscript")
+		}
+	case len(operator) == 2 && operator[0] == '-' && strings.Contains("abcdefghkprsuwxGLNOS", operator[1:]):
+		c.touch(operand, pathUse{kind: effect.Read, namesOnly: true})
+	}
+}

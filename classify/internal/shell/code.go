@@ -1,0 +1,236 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/edit"
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/script"
+	"permit-rpc/classify/internal/word"
+)
+
+func (v *invoked) useCode(use catalog.Use) bool {
+	switch use.Role {
+	case catalog.Code, catalog.ShellFile:
+		v.runFile(use)
+	case catalog.Inline:
+		if use.Word.Downloaded {
+			v.danger(effect.PipeToShell)
+		}
+		v.bare = true
+		v.Worsen(effect.Inline, use.Flag, use.Index, "")
+	case catalog.Shell:
+		v.handToShell(use)
+	case catalog.Task:
+		v.runTask(use)
+	case catalog.Script:
+		v.runScript(use)
+	default:
+		return false
+	}
+	return true
+}
+
+func (v *invoked) runFile(use catalog.Use) {
+	file := use.Word
+	if file.Piped || file.Is("-") || file.Is("/dev/stdin") || file.Is("/dev/fd/0") {
+		code := v.stdin
+		if file.Piped {
+			code = anything.TaintedBy(file)
+		}
+		if code.Downloaded {
+			v.danger(effect.PipeToShell)
+		}
+		if use.Role == catalog.ShellFile {
+			v.searchLine(code, v.state)
+		}
+		v.needsLine, v.bare = true, true
+		v.Worsen(effect.Inline, "-", len(v.words), "it runs code from its input")
+		return
+	}
+	if strings.Contains(file.Prefix(), "://") {
+		v.reach(file, effect.Network)
+		v.danger(effect.PipeToShell)
+		return
+	}
+	if use.Flag == "" {
+		v.extendAction(use.Index)
+	}
+	reached := v.touchAt(use, pathUse{kind: effect.Read})
+	if len(reached) == 0 {
+		v.Doubt("which file it runs cannot be worked out")
+	}
+	for _, e := range reached {
+		v.weighAuthorship(e.Subject)
+		v.weighTask(v.Invocation, word.Literal(filepath.Base(e.Subject)), use.Index)
+		if !v.view.Inside(e.Subject) {
+			v.Worsen(effect.Unknown, use.Flag, use.Index, "it runs a file that is not the project's")
+			if use.Flag == "" && len(v.action) > len(v.Action) {
+				v.action[len(v.action)-1] = e.Subject
+			}
+		}
+	}
+}
+
+func (c *command) sourceFile() outcome {
+	invocation := withPaths(effect.Project, c.words)
+	if len(invocation.Uses) > 0 {
+		invocation.Uses[0].Role = catalog.ShellFile
+	}
+	c.action = []string{c.words[0].Text}
+	c.invoke("source", invocation)
+	return either(c.state)
+}
+
+// handToShell interprets a line that the program gives to a new shell.
+func (v *invoked) handToShell(use catalog.Use) {
+	shell := dialectOf(v.name)
+	if shell == foreign {
+		shell = posix
+	}
+	// Variables that the line set but did not export are lost, and a wrapper may have dropped the rest.
+	fresh := state{dirs: v.state.dirs, exports: v.state.exports, crowded: len(v.layers) > 1 || v.state.crowded}
+	for _, each := range v.assignments {
+		fresh = fresh.with(each.name, each.value)
+	}
+	if use.Flag == "" && use.Index != catalog.Implied {
+		fresh = fresh.with("@", v.words[min(use.Index+2, len(v.words)):]...)
+	}
+	v.bare, v.ranScript = v.bare || use.Flag == "", true
+	jumps := v.jumps
+	v.scriptOutput = v.shellLine(use.Word, shell, fresh).output
+	v.jumps = jumps
+}
+
+func (c *command) shellLine(line word.Word, shell dialect, st state) outcome {
+	if line.IsKnown() {
+		return c.inner(c, line.Text, shell, st)
+	}
+	if line.Downloaded {
+		c.danger(effect.PipeToShell)
+	}
+	c.doubt(effect.Inline, "the commands that it runs cannot be worked out")
+	c.searchLine(line, st)
+	return either(st)
+}
+
+// searchLine finds the dangers in a line that is not vouched for anyway.
+func (c *command) searchLine(line word.Word, st state) {
+	if line.Text != word.Hole {
+		c.search(c, isDanger, func() { c.inner(c, line.Filled("${unknown}"), bash, st) })
+	}
+}
+
+func (c *command) searchCommand(words []word.Word, st state) {
+	c.search(c, isDanger, func() {
+		inner := c.spawn(words)
+		inner.state, inner.dir = st, st.dir()
+		inner.runWrapped(words)
+	})
+}
+
+// searchRemote finds the dangers in a command for another machine, whose working directory is not known.
+func (v *invoked) searchRemote(words []word.Word) {
+	if len(words) > 1 && !listed("ssh mosh watch parallel", v.name) {
+		v.searchCommand(words, state{})
+		return
+	}
+	var line word.Word
+	for _, each := range words[:min(len(words), maxBraceWords)] {
+		line = line.Then(each).Then(word.Literal(" "))
+	}
+	v.searchLine(line, state{})
+}
+
+// inspectPrograms looks into the sed, awk, jq and SQL programs among the words.
+func (v *invoked) inspectPrograms() {
+	var sed []string
+	for _, use := range v.Uses {
+		inspect, program := inspectorFor(use.Role), use.Word
+		if inspect == nil {
+			continue
+		}
+		if use.Role == catalog.SQL && program.Is("-") {
+			program, v.needsLine = v.stdin, true
+		}
+		if program.Shape > word.Number {
+			v.Doubt("its program " + abridge(program.String()) + " cannot be worked out")
+		}
+		if use.Role == catalog.Sed {
+			sed = append(sed, program.Sample())
+		} else {
+			v.applyFindings(inspect(program.Sample()), use.Role)
+		}
+	}
+	if sed != nil {
+		v.applyFindings(script.Sed(strings.Join(sed, "\n")), catalog.Sed)
+	}
+}
+
+func inspectorFor(role catalog.Role) func(string) script.Findings {
+	switch role {
+	case catalog.Sed:
+		return script.Sed
+	case catalog.Awk:
+		return script.Awk
+	case catalog.Jq:
+		return script.Jq
+	case catalog.Yq:
+		return script.Yq
+	case catalog.SQL:
+		return script.SQL
+	default:
+		return nil
+	}
+}
+
+func (v *invoked) applyFindings(found script.Findings, language catalog.Role) {
+	for _, file := range found.Reads {
+		v.Uses = append(v.Uses, catalog.Use{Role: catalog.Read, Word: word.Literal(file), Index: catalog.Implied, Flag: string(language)})
+	}
+	for _, file := range found.Writes {
+		v.Uses = append(v.Uses, catalog.Use{Role: catalog.Write, Word: word.Literal(file), Index: catalog.Implied})
+	}
+	for _, name := range found.Variables {
+		v.variableRead(name)
+	}
+	for _, line := range found.Commands {
+		v.searchLine(word.Literal(line), v.state)
+		v.Worsen(effect.Inline, "", 0, "its "+string(language)+" program runs a command")
+		v.Unsure = true
+	}
+	if found.Destroys {
+		v.Dangers = union(v.Dangers, []string{"db-drop"})
+	}
+	if found.AllVariables {
+		v.Doubt("it can print every variable")
+	}
+	if found.Opaque != "" {
+		v.Doubt(found.Opaque)
+	}
+}
+
+// applyPatch interprets Codex's patch tool, called through the shell.
+func (c *command) applyPatch() word.Word {
+	patch := c.stdin
+	if len(c.words) > 1 {
+		patch = c.words[1]
+	}
+	writes, deletes, err := edit.PatchPaths(patch.Text)
+	if err != nil || !patch.IsKnown() || len(c.words) > 2 {
+		c.needsLine = true
+		c.doubt(effect.Unknown, "which files its patch changes cannot be worked out")
+	}
+	invocation := &catalog.Invocation{Class: effect.Edit, Action: []int{0}}
+	for i, file := range slices.Concat(writes, deletes) {
+		role := catalog.Write
+		if i >= len(writes) {
+			role = catalog.Delete
+		}
+		invocation.Uses = append(invocation.Uses, catalog.Use{Role: role, Word: word.Literal(file), Index: catalog.Implied})
+	}
+	return c.invoke("apply_patch", invocation)
+}

@@ -1,0 +1,133 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+	"permit-rpc/classify/pattern"
+)
+
+// assignment is a variable in a command's environment.
+type assignment struct {
+	name  string
+	value word.Word
+}
+
+// sway is how far a variable could change what a command does.
+type sway uint8
+
+const (
+	// steering changes which code runs.
+	steering sway = iota
+	// setting is unknown, and its value could be a path, an address or a command.
+	setting
+	// label is unknown, but its value is one plain word, which is for the project's code to read.
+	label
+	// toggle is unknown, but its value is a number or a yes or no.
+	toggle
+	harmless
+)
+
+const (
+	harmlessNames = "CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM TERM COLUMNS LINES LANG LANGUAGE LC_* TZ " +
+		"DEBUG VERBOSE LOG_LEVEL NODE_ENV NODE_NO_WARNINGS RAILS_ENV RACK_ENV MIX_ENV APP_ENV PORT " +
+		"RUST_LOG RUST_BACKTRACE CARGO_TERM_COLOR CARGO_INCREMENTAL CGO_ENABLED GOOS GOARCH GOMAXPROCS " +
+		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING PYTHONUTF8 " +
+		"GIT_AUTHOR_* GIT_COMMITTER_* GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_MERGE_AUTOEDIT GH_PROMPT_DISABLED " +
+		"DOTNET_NOLOGO DOTNET_CLI_TELEMETRY_OPTOUT DEBIAN_FRONTEND"
+	// shellNames change how the shell itself reads what follows, or are evaluated as arithmetic.
+	shellNames = "PATH IFS HOME PWD OLDPWD TMPDIR CDPATH ENV BASH* SHELL* GLOB* EXECIGNORE POSIXLY_CORRECT PS? PROMPT* HIST* " +
+		"RANDOM SRANDOM SECONDS LINENO OPTIND MAILCHECK UID EUID PPID GROUPS FUNCNAME FUNCNEST PIPESTATUS DIRSTACK EPOCH* " +
+		"ZDOTDIR FPATH NULLCMD READNULLCMD LD_* DYLD_*"
+	steeringNames = "*PATH *_OPTIONS *OPTS *OPT *FLAGS *ARGS GIT_* *PAGER *EDITOR VISUAL BROWSER *CONFIG* *RC *_PROXY *_HOME XDG_* " +
+		"*COMMAND* *_CMD *SHELL* *WRAPPER *RUNNER *LINKER *ASKPASS *PRELOAD *PLUGINS *STARTUP *HOOK* *_BIN *BINARY *EXECUTABLE* " +
+		"CC CXX LD AR RUSTC RUSTDOC GOROOT GOENV GOPROXY GOTOOLCHAIN GOCACHEPROG MAKE* LESS* PERL* RUBYLIB PYTHONHOME PYTHONINSPECT PYTHONBREAKPOINT " +
+		"PYTHONWARNINGS *REGISTRY* *INDEX* GH_HOST GH_DEBUG GITLAB_HOST DOCKER_* TAPE GZIP BZIP* *ZIP ZIPINFO CORECLR_*"
+)
+
+func listed(list, name string) bool {
+	for each := range strings.FieldsSeq(list) {
+		if each == name || strings.ContainsAny(each, "*?") && pattern.Wildcard(each, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a assignment) sway() sway {
+	name, value := strings.ToUpper(a.name), a.value.Sample()
+	plain := a.value.Shape <= word.Number && !strings.HasPrefix(value, "-") && !strings.HasPrefix(value, ".") &&
+		!strings.ContainsFunc(value, func(r rune) bool { return !isName("x"+string(r)) && !strings.ContainsRune(".,-", r) })
+	switch {
+	case listed(harmlessNames, a.name) && (strings.HasPrefix(name, "GIT_") || a.value.Shape <= word.Token && !path.IsAbs(strings.TrimPrefix(value, ":")) && !strings.Contains(value, "..")),
+		(strings.HasSuffix(name, "PAGER") || strings.HasSuffix(name, "EDITOR")) && a.value.IsKnown() && slices.Contains([]string{"", "cat", "true", ":"}, value),
+		name == "NODE_OPTIONS" && a.value.IsKnown() && strings.TrimRight(value, "0123456789") == "--max-old-space-size=",
+		name == "GOFLAGS" && a.value.IsKnown() && slices.Contains([]string{"-mod=mod", "-mod=vendor", "-count=1", "-buildvcs=false"}, value):
+		return harmless
+	case (name == "PYTHONPATH" || name == "NODE_PATH") && a.value.IsKnown() && (value == "." || value == "src" || value == "lib"):
+		return label
+	case !isName(name) || listed(shellNames, name):
+		return steering
+	case listed(steeringNames, name) && !namesData(name):
+		return steering
+	case plain && (a.value.IsNumber() || listed("true false yes no on off", strings.ToLower(value))):
+		return toggle
+	case plain:
+		return label
+	}
+	return setting
+}
+
+// namesData picks out of the names that end in PATH those that locate a program's data, and not its code.
+func namesData(name string) bool {
+	return listed("*DATABASE_PATH *DB_PATH *FILE_PATH *DATA_PATH *LOG_PATH *OUTPUT_PATH", name) && !strings.HasPrefix(name, "GIT_")
+}
+
+// prefix adds an assignment that holds for this command alone.
+func (c *command) prefix(given assignment) {
+	if len(c.assignments) >= 2*maxNames {
+		c.doubt(effect.Unknown, "it has too many assignments")
+		return
+	}
+	c.assignments = append(c.assignments, given)
+	c.state = c.state.with(given.name, given.value)
+}
+
+// weighAssignments lowers a command's class for the variables that could change what it does.
+func (c *command) weighAssignments(class effect.Class, why string) (effect.Class, string) {
+	own := class
+	for _, each := range c.assignments {
+		switch level := each.sway(); {
+		case level == steering:
+			c.unsure = true
+			class, why = min(class, effect.Unknown), "the variable "+each.name+" can change what runs"
+		case level == setting || level == label && own > effect.Project:
+			if c.settings = union(c.settings, []string{each.name + "=*"}); class > effect.Unknown {
+				class, why = effect.Unknown, "what the variable "+each.name+" does is not known"
+			}
+			if each.value.IsKnown() {
+				c.perhapsPath(each.value, class)
+			}
+		}
+	}
+	return class, why
+}
+
+func (c *command) hasHarmlessAssignments() bool {
+	return !slices.ContainsFunc(c.assignments, func(each assignment) bool { return each.sway() < toggle })
+}
+
+// steersShell reports whether setting a variable matters even though the line does not export it.
+func (a *analysis) steersShell(given assignment) bool {
+	if given.name != strings.ToUpper(given.name) && a.dialect == zsh && listed("path cdpath fpath module_path psvar", given.name) {
+		return true
+	}
+	if listed(shellNames, given.name) {
+		return true
+	}
+	_, exported := a.view.Getenv(given.name)
+	return (exported || listed("GIT_* *PAGER EDITOR VISUAL NODE_OPTIONS *_PROXY *_proxy", given.name)) && given.sway() == steering
+}

@@ -1,0 +1,320 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+const (
+	maxBraceWords = 256
+	maxWordLength = 2 * maxLength
+)
+
+// expansion turns one word of syntax into fields.
+type expansion struct {
+	*analysis
+	command *command
+	state   state
+	// splits says that unquoted values are split at blanks and globbed.
+	splits bool
+	// escapable is what a backslash escapes inside quotes.
+	escapable string
+	current   field
+	done      []field
+}
+
+type field struct {
+	word.Word
+	// pattern is the text with its quoted characters escaped; globs, that it has others that match.
+	pattern        string
+	globs, started bool
+}
+
+// fields expands a command's words.
+func (a *analysis) fields(c *command, words []*syntax.Word, st state) []word.Word {
+	fields := make([]word.Word, 0, len(words))
+	for _, each := range words {
+		if text, ok := plain(each); ok {
+			fields = append(fields, word.Literal(text))
+			continue
+		}
+		for _, braced := range a.braces(c, each) {
+			x := expansion{analysis: a, command: c, state: st, splits: true, escapable: "$`\\\""}
+			x.parts(x.tilde(braced.Parts), false)
+			x.endField()
+			before := len(fields)
+			for _, found := range x.done {
+				found.Source = a.source(each)
+				fields = a.appendMatches(fields, c, found)
+			}
+			if !a.spend(len(fields) - before) {
+				return fields
+			}
+		}
+	}
+	return fields
+}
+
+// value expands a word where it stays one: in an assignment, a test or a here-string.
+func (a *analysis) value(c *command, w *syntax.Word, st state) word.Word {
+	if w == nil {
+		return word.Word{}
+	}
+	x := expansion{analysis: a, command: c, state: st, escapable: "$`\\\""}
+	x.parts(x.tilde(w.Parts), false)
+	x.current.Source = a.source(w)
+	return x.current.Word
+}
+
+// plain gives the text of the commonest words, which need no expansion.
+func plain(w *syntax.Word) (string, bool) {
+	if len(w.Parts) != 1 {
+		return "", false
+	}
+	switch part := w.Parts[0].(type) {
+	case *syntax.Lit:
+		return part.Value, !strings.ContainsAny(part.Value, "\\*?[{~$\x00") && !strings.HasPrefix(part.Value, "=")
+	case *syntax.SglQuoted:
+		return part.Value, !part.Dollar && !strings.Contains(part.Value, word.Hole)
+	}
+	return "", false
+}
+
+func (a *analysis) braces(c *command, w *syntax.Word) (words []*syntax.Word) {
+	split := &syntax.Word{Parts: slices.Clone(w.Parts)}
+	hasBrace := func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "{")
+	}
+	isBraces := func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok }
+	if !slices.ContainsFunc(w.Parts, hasBrace) {
+		return []*syntax.Word{w}
+	}
+	// Bash expands braces in the raw text, where they can make a $name, and sh may not expand them at all.
+	source := a.source(w)
+	sure := a.dialect != posix && !strings.ContainsAny(source, "`\\")
+	if strings.Count(source, "{") <= 16 {
+		if !syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces) {
+			return []*syntax.Word{w}
+		}
+		for each, err := range expand.BracesSeq(nil, split) {
+			if err != nil || len(words) == maxBraceWords {
+				sure = false
+				break
+			}
+			joined, whole := joinLiterals(each.Parts)
+			words, sure = append(words, &syntax.Word{Parts: joined}), sure && whole
+		}
+	}
+	if !sure || words == nil {
+		c.doubt(effect.Unknown, "the braces in "+abridge(source)+" cannot be worked out")
+	}
+	if words == nil {
+		return []*syntax.Word{w}
+	}
+	return words
+}
+
+// joinLiterals merges the pieces that braces leave, and reports false if they could join an expansion.
+func joinLiterals(parts []syntax.WordPart) (joined []syntax.WordPart, whole bool) {
+	whole = true
+	for _, part := range parts {
+		if lit, isLit := part.(*syntax.Lit); isLit && len(joined) > 0 {
+			switch last := joined[len(joined)-1].(type) {
+			case *syntax.Lit:
+				joined, part = joined[:len(joined)-1], &syntax.Lit{Value: last.Value + lit.Value}
+			case *syntax.ParamExp:
+				whole = whole && (!last.Short || lit.Value != "" && !isName("x"+lit.Value[:1]))
+			}
+		}
+		if lit, isLit := part.(*syntax.Lit); isLit && strings.ContainsAny(lit.Value, "$`\\") {
+			whole = false
+		}
+		joined = append(joined, part)
+	}
+	return joined, whole
+}
+
+// tilde expands a leading ~, and gives the parts that remain.
+func (x *expansion) tilde(parts []syntax.WordPart) []syntax.WordPart {
+	if len(parts) == 0 {
+		return nil
+	}
+	first, ok := parts[0].(*syntax.Lit)
+	if !ok {
+		return parts
+	}
+	text := first.Value
+	if x.dialect == zsh && len(text) > 1 && text[0] == '=' && text[1] != '=' {
+		x.add(anything, true) // zsh puts the program's path there
+	}
+	if name, value, found := strings.Cut(text, "=~"); found && isName(name) {
+		x.literal(name+"=", true)
+		text = "~" + value
+	}
+	if !strings.HasPrefix(text, "~") {
+		return parts
+	}
+	user, rest, slash := strings.Cut(text[1:], "/")
+	if user == "" && (slash || len(parts) == 1) {
+		x.add(x.variable("HOME")[0], true)
+	} else {
+		x.add(anything, true)
+	}
+	if slash {
+		x.literal("/"+rest, false)
+	}
+	return parts[1:]
+}
+
+func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
+	defer func() { x.depth-- }()
+	if !x.descend() {
+		x.add(anything, quoted)
+		return
+	}
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			x.literal(part.Value, quoted)
+		case *syntax.SglQuoted:
+			x.add(x.singleQuoted(part), true)
+		case *syntax.DblQuoted:
+			x.current.started = x.current.started || len(part.Parts) == 0
+			x.parts(part.Parts, true)
+		case *syntax.ParamExp:
+			x.parameter(part, parts[i+1:], quoted)
+		case *syntax.CmdSubst:
+			x.add(x.substitute(part), quoted)
+		case *syntax.ProcSubst:
+			x.add(x.process(part), true)
+		case *syntax.ArithmExp:
+			x.calculate(part.X)
+			x.add(word.Unknown(word.Number), true)
+		default:
+			x.giveUp(part, "is a kind of word that is not understood")
+		}
+	}
+}
+
+// giveUp is for syntax in which a shell can run commands that the parser does not show.
+func (x *expansion) giveUp(node syntax.Node, why string) {
+	x.command.doubt(effect.Inline, abridge(x.source(node))+" "+why)
+	x.within(node, x.state)
+	x.add(anything, false)
+}
+
+func (x *expansion) singleQuoted(part *syntax.SglQuoted) word.Word {
+	text, err := part.Value, error(nil)
+	if part.Dollar {
+		text, err = expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}})
+	}
+	if err != nil || strings.Contains(text, word.Hole) || part.Dollar && x.dialect != bash && strings.Contains(part.Value, `\0`) {
+		return anything
+	}
+	return word.Literal(text)
+}
+
+func (x *expansion) literal(text string, quoted bool) {
+	if !quoted && !x.splits && strings.Contains(text, ":~") {
+		x.add(anything, true) // an assignment expands this ~ as well
+	}
+	if x.dialect == zsh && strings.Contains(text, "$") && !strings.HasSuffix(text, "$") && strings.Count(text, "$") != strings.Count(text, `\$`) {
+		x.command.doubt(effect.Unknown, "zsh has expansions that bash lacks")
+	}
+	text = strings.ReplaceAll(text, word.Hole, "")
+	if !strings.Contains(text, `\`) {
+		x.text(word.Literal(text), !quoted)
+		return
+	}
+	var value, pattern strings.Builder
+	for i := 0; i < len(text); i++ {
+		escaped := text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte(x.escapable, text[i+1]) >= 0)
+		if escaped {
+			i++
+		}
+		if special := strings.IndexByte(`*?[]\`, text[i]) >= 0; special && (quoted || escaped) {
+			pattern.WriteByte('\\')
+		} else if special {
+			x.current.globs = true
+		}
+		value.WriteByte(text[i])
+		pattern.WriteByte(text[i])
+	}
+	x.extend(word.Literal(value.String()), pattern.String())
+}
+
+// add appends the value of an expansion.
+func (x *expansion) add(value word.Word, quoted bool) {
+	value.Spread = false
+	switch {
+	case !x.splits:
+		x.text(value, false)
+	case quoted:
+		value.Many = false
+		x.text(value, false)
+	case x.dialect == zsh && strings.ContainsAny(value.Text, " \t\n*?["): // zsh splits only some values
+		x.text(manyOf([]word.Word{anything.TaintedBy(value)}), false)
+	default:
+		value.Many = value.Many || value.Shape > word.Number
+		x.split(value)
+	}
+}
+
+func (x *expansion) split(value word.Word) {
+	for rest := value.Text; rest != "" && x.spend(1); {
+		piece := value
+		end := strings.IndexAny(rest, " \t\n")
+		if piece.Text = rest; end >= 0 {
+			piece.Text = rest[:end]
+		}
+		if !strings.Contains(piece.Text, word.Hole) {
+			piece.Shape, piece.Many = word.Known, false
+		}
+		if piece.Text != "" {
+			x.text(piece, true)
+		}
+		if end < 0 {
+			return
+		}
+		x.endField()
+		rest = rest[end+1:]
+	}
+}
+
+func (x *expansion) text(value word.Word, globs bool) {
+	pattern := value.Text
+	if globs {
+		x.current.globs = x.current.globs || strings.ContainsAny(pattern, "*?[")
+	} else if x.splits && strings.ContainsAny(pattern, `*?[]\`) {
+		pattern = globEscaper().Replace(pattern)
+	}
+	x.extend(value, pattern)
+}
+
+func (x *expansion) extend(value word.Word, pattern string) {
+	if length := len(x.current.Text) + len(value.Text); length > maxWordLength || !x.spend(length>>12) {
+		x.current.Word, x.current.pattern = manyOf([]word.Word{anything.TaintedBy(x.current.Word)}), ""
+		return
+	}
+	x.current.Word, x.current.started = x.current.Then(value), true
+	if x.splits {
+		x.current.pattern += pattern
+	}
+}
+
+func (x *expansion) endField() {
+	if x.current.started {
+		if x.current.Shape <= word.Token && x.current.Filled("") != "" {
+			x.current.Many = false // it cannot vanish
+		}
+		x.done = append(x.done, x.current)
+	}
+	x.current = field{}
+}

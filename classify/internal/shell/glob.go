@@ -1,0 +1,132 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"permit-rpc/classify/internal/word"
+)
+
+const maxMatches = 2000
+
+var globEscaper = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+})
+
+// appendMatches appends the paths that a field matches, or else the field itself, as a shell does.
+func (a *analysis) appendMatches(words []word.Word, c *command, f field) []word.Word {
+	if !f.globs || !hasWildcard(f.pattern) {
+		return append(words, f.Word)
+	}
+	matches, sure := []string(nil), false
+	if f.IsKnown() && (c.dir != "" || path.IsAbs(f.Text)) && (a.dialect != zsh || !strings.Contains(f.pattern, "**")) {
+		matches, sure = a.glob(c, f.pattern)
+	}
+	if sure && len(matches) == 0 {
+		matches = []string{f.Text}
+	}
+	if dir, name := path.Split(f.pattern); name == "*" && f.IsKnown() && !hasWildcard(dir) {
+		f.AllOf = a.view.Resolve(c.dir, unescape(dir))
+	}
+	if !sure {
+		f.Text, f.Shape, f.Many = f.Text[:strings.IndexAny(f.Text+word.Hole, "*?["+word.Hole)]+word.Hole, word.Anything, true
+		return append(words, f.Word)
+	}
+	for _, f.Text = range matches {
+		words = append(words, f.Word)
+	}
+	return words
+}
+
+func hasWildcard(pattern string) bool {
+	for i := 0; i < len(pattern); i++ {
+		switch pattern[i] {
+		case '\\':
+			i++
+		case '*', '?':
+			return true
+		case '[':
+			if strings.Contains(pattern[i:], "]") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func unescape(pattern string) string {
+	var text strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '\\' && i+1 < len(pattern) {
+			i++
+		}
+		text.WriteByte(pattern[i])
+	}
+	return text.String()
+}
+
+// glob reports false where it could miss a match.
+func (a *analysis) glob(c *command, pattern string) ([]string, bool) {
+	if len(pattern) > 4096 {
+		return nil, false
+	}
+	prefixes, segments := []string{""}, strings.Split(pattern, "/")
+	wild := false
+	for i, segment := range segments {
+		var next []string
+		for _, prefix := range prefixes {
+			names, sure := []string{unescape(segment)}, true
+			if hasWildcard(segment) {
+				names, sure = a.matchNames(c, prefix, segment)
+			} else if wild && !a.mayExist(c, prefix+names[0], segment == "") {
+				continue
+			}
+			if !sure || len(next)+len(names) > maxMatches {
+				return nil, false
+			}
+			for _, name := range names {
+				if i < len(segments)-1 {
+					name += "/"
+				}
+				next = append(next, prefix+name)
+			}
+		}
+		prefixes, wild = next, wild || hasWildcard(segment)
+	}
+	return prefixes, true
+}
+
+func (a *analysis) mayExist(c *command, spelled string, asFolder bool) bool {
+	resolved, sure := a.view.Trace(c.dir, spelled, c.unsettled())
+	dir, name := path.Split(spelled)
+	return !sure || a.ledger.mayHaveMade(resolved) || a.view.IsFolder(resolved) ||
+		!asFolder && (a.view.Exists(resolved) || a.view.IsLink(filepath.Join(a.view.Resolve(c.dir, dir), name)))
+}
+
+func (a *analysis) matchNames(c *command, prefix, segment string) (matches []string, sure bool) {
+	dir, sure := a.view.Trace(c.dir, prefix, c.unsettled())
+	entries, complete := a.view.List(dir)
+	// Classes such as [:alpha:] are beyond path.Match.
+	if !sure || !complete || a.ledger.fills(dir) || strings.Count(segment, "[") > strings.Count(segment, `\[`)+1 || !a.spend(len(entries)/64) {
+		return nil, false
+	}
+	names := append(a.ledger.namesIn(dir), ".", "..") // older shells let .* match these two
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	segment = strings.Replace(segment, "[!", "[^", 1)
+	for _, name := range names {
+		matched, err := path.Match(segment, name)
+		if err != nil {
+			return nil, false
+		}
+		if matched && (name[0] != '.' || strings.HasPrefix(strings.TrimPrefix(segment, `\`), ".")) {
+			matches = append(matches, name)
+		}
+	}
+	slices.Sort(matches)
+	return slices.Compact(matches), true
+}

@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+const maxRounds = 16
+
+// repeat interprets a round again and again, until one more would tell nothing new.
+func (a *analysis) repeat(st state, round func(state) outcome) outcome {
+	output := word.Word{}
+	for rounds := 0; !a.halted; rounds++ {
+		changes := len(a.ledger.changes)
+		after := a.round(st, round)
+		output = inTurn(inTurn(output, after.output), after.output)
+		next := join(st, after.ok)
+		if st.covers(next) && changes == len(a.ledger.changes) {
+			break
+		}
+		if st = next; rounds == maxRounds {
+			a.halt(effect.Failure, "a loop in it does not settle; split it into smaller commands")
+		}
+	}
+	return outcome{st, st, output}
+}
+
+// round interprets one round of a loop, which a break or a continue may cut short.
+func (a *analysis) round(st state, body func(state) outcome) outcome {
+	outerJumps := a.jumps
+	a.jumps = unreachable
+	a.repeating++
+	result := body(st)
+	a.repeating--
+	after := join(result.any(), a.jumps)
+	a.jumps = join(outerJumps, a.jumps) // it may be bound for an outer loop
+	return outcome{after, after, result.output}
+}
+
+func (a *analysis) while(loop *syntax.WhileClause, st state) outcome {
+	return a.repeat(st, func(st state) outcome {
+		condition := a.list(loop.Cond, st)
+		if loop.Until {
+			condition.ok, condition.failed = condition.failed, condition.ok
+		}
+		body := a.list(loop.Do, condition.ok)
+		return outcome{body.any(), condition.failed, inTurn(condition.output, body.output)}
+	})
+}
+
+func (a *analysis) forLoop(c *command, loop *syntax.ForClause, st state) outcome {
+	if counting, ok := loop.Loop.(*syntax.CStyleLoop); ok {
+		return a.repeat(a.arithmetic(c, counting.Init, st), func(st state) outcome {
+			body := a.list(loop.Do, a.arithmetic(c, counting.Cond, st))
+			return outcome{a.arithmetic(c, counting.Post, join(body.any(), a.jumps)), st, body.output}
+		})
+	}
+	header, ok := loop.Loop.(*syntax.WordIter)
+	if !ok || header.Name == nil || loop.Select {
+		c.doubt(effect.Unknown, "this kind of loop is not understood")
+		a.within(loop, st)
+		return either(st)
+	}
+	items := arguments(st)
+	if header.InPos.IsValid() {
+		items = a.fields(c, header.Items, st)
+	}
+	if len(items) == 0 || len(items)*(len(loop.Do)+1) > a.steps/16 {
+		items = []word.Word{manyOf(items)}
+	}
+	result, left := silent(st), unreachable
+	for _, item := range items {
+		many := item.Many
+		item.Many, item.AllOf = false, ""
+		body := func(st state) outcome { return a.list(loop.Do, a.set(c, st, header.Name.Value, item)) }
+		var next outcome
+		if many {
+			next = a.repeat(result.ok, body)
+		} else {
+			next = a.round(result.ok, body)
+		}
+		next.output = inTurn(result.output, next.output)
+		result, left = next, join(left, a.jumps)
+	}
+	st = join(result.ok, left)
+	return outcome{st, st, result.output}
+}
+
+// manyOf is one word that stands for all of these.
+func manyOf(words []word.Word) word.Word {
+	all := anything
+	if len(words) > 0 {
+		all = words[0]
+	}
+	for _, each := range words {
+		all = word.Either(all, each)
+	}
+	all.Many = true
+	return all
+}
+
+func (a *analysis) define(c *command, decl *syntax.FuncDecl, st state) outcome {
+	if decl.Name == nil || len(st.functions) == maxNames {
+		c.doubt(effect.Unknown, "this function cannot be followed")
+		return either(st)
+	}
+	name := decl.Name.Value
+	// The agent's shell may live on, and run the function when a later call names the program.
+	if a.knows(name) || !isName(name) || name == "command_not_found_handle" || a.dialect == zsh {
+		c.doubt(effect.Inline, "it redefines "+name)
+	}
+	st.functions = append(slices.Clip(st.functions), function{name, decl.Body, a.text})
+	return silent(st)
+}
+
+func (a *analysis) callFunction(c *command, called function, st state) outcome {
+	if slices.Contains(a.calling, called.name) && a.concurrent {
+		c.danger(effect.ForkBomb)
+	}
+	if called.body == nil || slices.Contains(a.calling, called.name) {
+		c.doubt(effect.Unknown, "what the function "+called.name+" does here cannot be worked out")
+		return either(st.in())
+	}
+	if len(c.assignments) > 0 {
+		c.run(effect.ReadOnly, "")
+	}
+	saved, callers := a.scope, arguments(st)
+	a.text, a.nested = called.text, a.nested || called.text != a.text
+	a.calling = append(slices.Clip(a.calling), called.name)
+	inside := st.with("@", c.words[1:]...)
+	for _, each := range c.assignments {
+		inside = inside.with(each.name, each.value)
+	}
+	result := a.round(inside, func(st state) outcome { return a.statement(called.body, st) })
+	a.scope = saved
+	// Which of its variables were local is not tracked, so each is as it was or as the function left it.
+	after := result.ok.with("@", callers...)
+	after.variables = joinVariables(after.variables, st.with("@", callers...).variables)
+	return outcome{after, after, result.output}
+}
+
+// arguments is the value of "$@".
+func arguments(st state) []word.Word {
+	values, known := st.lookUp("@")
+	if !known || slices.ContainsFunc(values, func(each word.Word) bool { return each.Spread }) {
+		return []word.Word{manyOf(slices.Concat(values, []word.Word{anything}))}
+	}
+	return values
+}

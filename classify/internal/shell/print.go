@@ -1,0 +1,113 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+)
+
+func (c *command) echo() outcome {
+	c.plainly()
+	c.mayPrintSecrets()
+	args, end := c.words[1:], word.Literal("\n")
+	if len(args) > 0 && args[0].Is("-n") && c.dialect != posix {
+		args, end = args[1:], word.Word{}
+	}
+	if len(args) == 1 && args[0].Shape == word.Names {
+		return outcome{c.state, c.state, args[0]}
+	}
+	var output word.Word
+	if len(args) > maxBraceWords {
+		args = []word.Word{manyOf(args)}
+	}
+	for i, arg := range args {
+		if i > 0 {
+			output = output.Then(word.Literal(" "))
+		}
+		output = output.Then(arg)
+	}
+	// Shells differ on its flags and on backslashes.
+	if strings.HasPrefix(output.Text, "-") || strings.Contains(output.Text, `\`) {
+		output = anything.TaintedBy(output)
+	}
+	return outcome{c.state, c.state, output.Then(end)}
+}
+
+func (c *command) printf() outcome {
+	args := c.words[1:]
+	if len(args) > 0 && args[0].Is("--") {
+		args = args[1:]
+	} else if len(args) > 0 && (strings.HasPrefix(args[0].Text, "-v") || args[0].MayBeFlag() && (len(args) > 1 || args[0].Many)) {
+		c.doubt(effect.Inline, "printf -v assigns a variable, and runs any command hidden in a subscript")
+	}
+	output := anything
+	if len(args) > 0 {
+		verbs := conversions(args[0].Text)
+		if len(args) > 1 && (args[0].Shape == word.Anything || strings.Contains(verbs, "n") || c.dialect == zsh && strings.Trim(verbs, "s") != "") {
+			c.doubt(effect.Unknown, "its format could assign a variable")
+		}
+		output = formatted(args[0], args[1:])
+	}
+	c.plainly()
+	c.mayPrintSecrets()
+	for _, arg := range args {
+		output = output.TaintedBy(arg)
+	}
+	return outcome{c.state, c.state, output}
+}
+
+// conversions lists the letters of a format's % directives.
+func conversions(format string) (verbs string) {
+	for _, directive := range strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:] {
+		if directive = strings.TrimLeft(directive, "-+ #'0123456789.*hjlLtz"); directive != "" {
+			verbs += directive[:1]
+		}
+	}
+	return verbs
+}
+
+// formatted works out the plainest formats: text, \n and one %s.
+func formatted(format word.Word, args []word.Word) (output word.Word) {
+	text := strings.ReplaceAll(format.Text, `\n`, "\n")
+	before, after, hasVerb := strings.Cut(text, "%s")
+	if !format.IsKnown() || strings.ContainsAny(before+after, `%\`) || len(args) > maxBraceWords || len(text) > 1024 ||
+		slices.ContainsFunc(args, func(arg word.Word) bool { return arg.Many }) {
+		return anything
+	}
+	if !hasVerb || len(args) == 0 {
+		return word.Literal(before + after)
+	}
+	for _, arg := range args {
+		output = output.Then(word.Literal(before)).Then(arg).Then(word.Literal(after))
+	}
+	return output
+}
+
+func (c *command) test() outcome {
+	args := c.words[1:]
+	if c.words[0].Is("[") && len(args) > 0 {
+		args = args[:len(args)-1]
+	}
+	for len(args) > 1 && args[0].Is("!") {
+		args = args[1:]
+	}
+	// With so few words, the place of the operator is fixed, whatever the others turn out to be.
+	fixed := len(args) <= 1 || len(args) == 2 && args[0].IsKnown() ||
+		len(args) == 3 && listed("= == != -eq -ne -lt -le -gt -ge -nt -ot -ef", args[1].Text)
+	for i, arg := range args {
+		if arg.Shape == word.Anything && (arg.Many || !fixed && arg.Prefix() == "" && (i == 0 || !isUnaryTest(args[i-1]))) {
+			c.doubt(effect.Unknown, arg.String()+" cannot be worked out, and could be any test")
+		}
+		if i+1 < len(args) && isUnaryTest(arg) && (i == 0 || !fixed) && (len(args) != 3 || !fixed) {
+			c.examine(arg.Text, args[i+1])
+		}
+	}
+	c.plainly()
+	return silent(c.state)
+}
+
+func isUnaryTest(w word.Word) bool {
+	return w.IsKnown() && len(w.Text) == 2 && w.Text[0] == '-' && w.Text != "-a" && w.Text != "-o"
+}

@@ -1,0 +1,213 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/internal/word"
+)
+
+// pathUse is what a command does with a path.
+type pathUse struct {
+	kind                                  effect.Kind
+	namesOnly, recursive, redirect, moved bool
+	filter                                place.Filter
+}
+
+// touch records the use of a word as a path, and gives the effects on the paths that it could work out.
+func (c *command) touch(w word.Word, use pathUse) []*effect.Effect {
+	switch {
+	case w.Piped || w.IsKnown() && isStream(w.Text, use):
+		return nil
+	case w.Shape == word.Names && w.Listing != nil && w.Listing.Dir == c.dir:
+		c.touchListing(w, use)
+		return nil
+	case !w.IsKnown() || c.dir == "" && !filepath.IsAbs(w.Text):
+		c.touchUnknown(w, use)
+		return nil
+	}
+	effects := c.view.Touch(place.Access{
+		Kind: use.kind, Dir: c.dir, Path: w.Text, NamesOnly: use.namesOnly, Recursive: use.recursive,
+		Filter: use.filter, Moved: use.moved, Unsettled: c.unsettled(), Part: &c.Part,
+	})
+	own := effects[0]
+	if own.Redirect = use.redirect; use.moved {
+		own.Class = effect.Edit
+	}
+	if use.recursive && use.kind == effect.Read && !use.namesOnly && c.holdsUnsettled(own.Subject) && (use.filter.FollowLinks || use.filter.OpenLinks) {
+		own.Unresolved, own.Why = true, "something was linked or moved into it earlier in the call"
+	}
+	if use.kind == effect.Delete && use.recursive && w.AllOf != "" && place.Within(w.AllOf, c.view.Home) {
+		effects = append(effects, place.Danger(effect.DeleteEverything, own))
+	}
+	for _, e := range effects {
+		c.emit(e)
+	}
+	if own.Unresolved {
+		c.needsLine = true
+		return nil
+	}
+	if use.kind == effect.Delete {
+		c.ledger.record(c, own.Subject, change{removed: true, unsettled: c.view.IsLink(own.Subject)})
+	}
+	return effects[:1]
+}
+
+// isStream reports whether a path is a standard stream or a device that holds nothing.
+func isStream(file string, use pathUse) bool {
+	switch file {
+	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2":
+		return use.kind != effect.Delete && !use.moved
+	case "/dev/stdin", "/dev/fd/0", "/dev/zero", "/dev/random", "/dev/urandom":
+		return use.kind == effect.Read
+	}
+	return false
+}
+
+func (c *command) touchUnknown(w word.Word, use pathUse) {
+	e := &effect.Effect{Kind: use.kind, Class: place.ClassOf(use.kind), Subject: w.String(), Unresolved: true, Redirect: use.redirect}
+	if w.IsKnown() {
+		e.Why, c.needsLine = "the folder it starts from cannot be worked out", true
+	}
+	// What is known of it may be enough to tell that it is special.
+	known := path.Clean("/" + w.Sample())
+	if use.kind != effect.Read {
+		e.Guard = c.view.Guard(known)
+	}
+	c.emit(e)
+	if !use.namesOnly && c.view.IsSecret(known, false) {
+		c.emit(place.Danger(effect.Secret, e))
+	}
+	if use.kind == effect.Delete && use.recursive && !use.moved {
+		c.emit(place.Danger(effect.RecursiveDelete, e))
+	}
+}
+
+// perhapsPath records a word that may or may not be a path, if it is one that exists or leads somewhere special.
+func (c *command) perhapsPath(w word.Word, class effect.Class) []*effect.Effect {
+	if name, _, found := strings.Cut(w.Prefix(), "="); found && !strings.Contains(name, "/") {
+		w = w.From(len(name) + 1)
+	} else if strings.HasPrefix(w.Text, "-") {
+		at := strings.IndexAny(w.Prefix(), "/.~")
+		if at < 0 {
+			return nil
+		}
+		w = w.From(at)
+	}
+	if w.Shape > word.Token {
+		if scheme, _, found := strings.Cut(w.Prefix(), "://"); found && isName(scheme) {
+			c.reach(w, effect.Network)
+			return nil
+		}
+		return c.touch(w, pathUse{kind: effect.Read})
+	}
+	if !w.IsKnown() {
+		c.perhapsPath(word.Literal(w.Filled("")), class)
+	}
+	text := c.expandHome(w.Sample())
+	if scheme, _, found := strings.Cut(text, "://"); found && isName(strings.ReplaceAll(scheme, "+", "")) {
+		c.reach(w, effect.Network)
+		return nil
+	}
+	if !c.looksLikePath(text) {
+		return nil
+	}
+	reached := c.touch(word.Word{Text: text, Piped: w.Piped}, pathUse{kind: effect.Read})
+	for _, e := range reached {
+		if class < effect.RemoteRead && filepath.Base(e.Subject) != ".git" { // the program may well write it
+			e.Guard = c.view.Guard(e.Subject)
+		}
+	}
+	return reached
+}
+
+func (c *command) looksLikePath(text string) bool {
+	if text == "" || len(text) > 1024 || strings.Contains(text, "\n") {
+		return false
+	}
+	if filepath.IsAbs(text) { // /api/v1 is no path, since there is no /api
+		top, _, _ := strings.Cut(strings.TrimLeft(filepath.ToSlash(text), "/"), "/")
+		return top == "" || c.view.Exists("/"+top) || filepath.VolumeName(text) != "" || place.Within(c.view.Home, text)
+	}
+	if c.dir == "" {
+		return strings.ContainsAny(text, "/.")
+	}
+	resolved, sure := c.view.Trace(c.dir, text, c.unsettled())
+	return !sure || c.view.Exists(resolved) || c.ledger.mayHaveMade(resolved) || !place.Within(c.dir, resolved) ||
+		strings.HasPrefix(path.Base(text), ".env") || c.view.Guard(resolved) != ""
+}
+
+// expandHome does what many programs do with a ~ that the shell left alone.
+func (c *command) expandHome(text string) string {
+	if text == "~" || strings.HasPrefix(text, "~/") {
+		return c.view.Home + text[1:]
+	}
+	return text
+}
+
+// pathspec records an operand of git, which is a revision, a path, a pattern, or REV:path.
+func (c *command) pathspec(w word.Word, showsContent bool) {
+	if w.Shape > word.Token {
+		if w.Listing == nil { // git keeps to its repository, and a listing to the workspace
+			c.touch(w, pathUse{kind: effect.Read, namesOnly: !showsContent})
+		} else if showsContent {
+			c.touch(w, pathUse{kind: effect.Read})
+		}
+		return
+	}
+	for _, text := range union([]string{w.Sample()}, []string{w.Filled("")}) {
+		if _, excluded := cutAnyPrefix(text, ":!", ":^", ":(exclude"); excluded {
+			continue
+		}
+		inRevision := strings.Contains(text, ":")
+		if inRevision {
+			text = strings.TrimLeft(text[strings.LastIndexAny(text, ":)")+1:], "/")
+			if strings.ContainsAny(w.Sample(), "()") && !strings.HasPrefix(w.Text, ":(") {
+				text = w.Sample()[strings.LastIndexByte(w.Sample(), ':')+1:]
+			}
+			if !strings.HasPrefix(text, "./") && !strings.HasPrefix(text, "../") && !strings.HasPrefix(w.Text, ":(") {
+				text = filepath.Join(c.repository(), text)
+			}
+		}
+		if text != "" && (inRevision || c.looksLikePath(text) || place.IsSecretName(path.Base(strings.TrimRight(text, "*")))) {
+			saved := c.ledger.changes
+			c.ledger.changes = nil // git does not follow links
+			c.touch(word.Literal(text), pathUse{kind: effect.Read, namesOnly: !showsContent})
+			c.ledger.changes = saved
+			if trimmed := strings.TrimRight(text, "*"); trimmed != text && showsContent && place.IsSecretName(path.Base(trimmed)) {
+				c.touch(word.Literal(trimmed), pathUse{kind: effect.Read})
+			}
+		}
+	}
+}
+
+// repository is the top folder of the git repository that the command runs in, or else its own folder.
+func (c *command) repository() string {
+	for dir := c.dir; dir != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if c.view.Exists(filepath.Join(dir, ".git")) {
+			return dir
+		}
+	}
+	return c.dir
+}
+
+// reach records that the command contacts an address.
+func (c *command) reach(address word.Word, class effect.Class) {
+	if file, local := strings.CutPrefix(strings.ToLower(address.Prefix()), "file:"); local {
+		c.doubt(effect.Unknown, "it opens a file by its URL")
+		c.touch(word.Literal("/"+strings.TrimLeft(address.Prefix()[len(address.Prefix())-len(file):], "/")), pathUse{kind: effect.Read})
+		return
+	}
+	text := address.Text
+	if address.Shape == word.Number { // a port, unless the digits run into the host
+		text = strings.ReplaceAll(text, ":"+word.Hole, ":0")
+	}
+	if _, rest, _ := strings.Cut(strings.Replace(text, "://", "", 1), "/"); strings.Count(rest, word.Hole) != strings.Count(text, word.Hole) {
+		c.emit(&effect.Effect{Kind: effect.Fetch, Class: class, Subject: address.String(), Unresolved: true})
+		return
+	}
+	c.emit(place.Reach(strings.ReplaceAll(text, word.Hole, "…"), class, &c.Part))
+}
