@@ -59,7 +59,8 @@ func (r *reader) applyForms(level int, settled *behaviour) (lighter bool) {
 	for i := range forms {
 		each := &forms[i]
 		witnesses, holds := each.holds(&in)
-		if !holds {
+		// A form that no word calls for, such as "with no operand", is the entry's own and not its subcommands'.
+		if !holds || len(witnesses) == 0 && level < len(r.levels)-1 {
 			continue
 		}
 		r.adopt(&each.behaviour)

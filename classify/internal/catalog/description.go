@@ -14,7 +14,7 @@ import (
 // description is an entry as it is written.
 type description struct {
 	traits
-	Flags    flagText        `json:"flags"`
+	Flags    lines        `json:"flags"`
 	When     []formText      `json:"when"`
 	Open     bool            `json:"open"`
 	Style    string          `json:"style"`
@@ -38,17 +38,15 @@ type traits struct {
 	Prints    string  `json:"prints"`
 }
 
-// flagText is one string, or a list of them so that a long one can be wrapped.
-type flagText string
+// lines is one string, or a list of them.
+type lines []string
 
-func (f *flagText) UnmarshalJSON(text []byte) error {
-	if !bytes.HasPrefix(text, []byte("[")) {
-		return json.Unmarshal(text, (*string)(f))
+func (l *lines) UnmarshalJSON(text []byte) error {
+	if bytes.HasPrefix(text, []byte("[")) {
+		return json.Unmarshal(text, (*[]string)(l))
 	}
-	var lines []string
-	err := json.Unmarshal(text, &lines)
-	*f = flagText(strings.Join(lines, " "))
-	return err
+	*l = lines{""}
+	return json.Unmarshal(text, &(*l)[0])
 }
 
 type formText struct {
@@ -75,8 +73,8 @@ func (s *source) describe(depth int) (*description, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, forms := merged.Flags+" "+own.Flags, slices.Concat(merged.When, own.When)
-	merged.When, merged.Examples = nil, nil
+	flags, forms := slices.Concat(merged.Flags, own.Flags), slices.Concat(merged.When, own.When)
+	merged.Flags, merged.When, merged.Examples = nil, nil, nil
 	err = s.decode(merged)
 	merged.Flags, merged.When = flags, forms
 	return merged, err

@@ -47,7 +47,7 @@ func (d *description) compile() (*entry, error) {
 	if e.plain, err = e.compileTraits(d.traits); err != nil {
 		return nil, err
 	}
-	for text := range strings.FieldsSeq(string(d.Flags)) {
+	for text := range strings.FieldsSeq(strings.Join(d.Flags, " ")) {
 		if err := e.addFlag(text); err != nil {
 			return nil, fmt.Errorf("flag %s: %w", text, err)
 		}
