@@ -14,7 +14,7 @@ import (
 )
 
 // Patience is how long a test waits for something that should come at once. It only turns a hang into a failure.
-const Patience = 60 * time.Second
+const Patience = 30 * time.Second
 
 // Binary is the path of permit-rpc, which Main builds.
 var Binary string
