@@ -4,7 +4,7 @@ VERSION ?= 0.1.0
 LDFLAGS := -s -w -X main.version=$(VERSION)
 GO_TEST_FLAGS ?=
 
-.PHONY: build cross-build lint lint-go test test-go bench fuzz-stream clean
+.PHONY: build cross-build lint lint-go test test-go bench fuzz-config fuzz-stream clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/permit-rpc ./cmd/permit-rpc
@@ -29,6 +29,9 @@ integration/vscode/node_modules: integration/vscode/package-lock.json
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
+
+fuzz-config:
+	go test -run '^$$' -fuzz FuzzConfigReader -fuzztime 2m ./store
 
 fuzz-stream:
 	go test -run '^$$' -fuzz FuzzStream -fuzztime 2m ./rpc

@@ -241,6 +241,14 @@ func TestALockThatIsNeverFreedHangsNobody(t *testing.T) {
 	expectGrantInMemory(t, w.Serve(), "another process has held")
 }
 
+func TestADeletedWorkingDirectoryIsRefused(t *testing.T) {
+	t.Parallel()
+	cmd := harness.NewWorld(t).Program("sh", "-c", `mkdir gone && cd gone && rmdir ../gone && exec "$0" --mode auto check ls`, harness.Binary)
+	if output, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(output), "working directory") {
+		t.Errorf("%s, %v", output, err)
+	}
+}
+
 func TestTrustAsksOnATerminal(t *testing.T) {
 	t.Parallel()
 	w := harness.NewWorld(t)

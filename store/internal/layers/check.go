@@ -10,6 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"permit-rpc/classify"
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/pattern"
 	"permit-rpc/store/internal/jsonc"
@@ -65,15 +66,20 @@ func checkedText(key, text string) (_ string, err error) {
 	return text, nil
 }
 
-// checkedName checks the name of a map's entry.
+// checkedName checks the name of a map's entry, and a program's entry along with it.
 func checkedName(key, name string, value jsonc.Node) (string, error) {
 	switch {
 	case name == "":
 		return "", errors.New("a name cannot be empty")
 	case key == "dangers":
 		return dangerKey(name)
+	case key == "programs" && value.IsObject():
+		if err := classify.CheckProgram(name, value.JSON()); err != nil {
+			return "", errors.New(clip(err.Error()))
+		}
+	case key == "noUI":
+		return asTyped(name)
 	}
-	_ = value
 	return name, nil
 }
 
@@ -137,7 +143,7 @@ func shown(value any) string { return clip(jsonc.Inline(value)) }
 
 // clip shortens a file's own text for a message, and leaves no control character in it.
 func clip(text string) string {
-	const longest = 120
+	const longest = 200
 	clipped := fmt.Sprintf("%.*s", longest, text)
 	if len(clipped) < len(text) {
 		clipped += "…"

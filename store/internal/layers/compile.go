@@ -13,6 +13,7 @@ import (
 
 // keySchemas compiles the schema of each top-level key when it is first asked for.
 // Compiling all of them takes longer than the rest of a one-shot run, and most files set two or three.
+// So a key's schema must stand alone: a $ref can reach only into that key.
 var keySchemas = sync.OnceValues(func() (map[string]func() (*jsonschema.Schema, error), error) {
 	source, err := schema.Source("Config")
 	if err != nil {

@@ -151,10 +151,10 @@ func (f *File) readKey(key string, node jsonc.Node, rules *jsonschema.Schema) {
 }
 
 func (f *File) readNamed(key, name string, node jsonc.Node, rules *jsonschema.Schema) {
-	value, err := checked(key, node.Value(), rules)
-	known := name
+	var value any
+	known, err := checkedName(key, name, node)
 	if err == nil {
-		known, err = checkedName(key, name, node)
+		value, err = checked(key, node.Value(), rules)
 	}
 	if err != nil {
 		f.drop(node, strings.TrimSuffix(join(key, name), ".*"), err.Error())
