@@ -28,12 +28,12 @@ func (e *Engine) Rehearse(params schema.CheckParams) (rehearsal Rehearsal) {
 		offers, complete := r.offers()
 		rehearsal = Rehearsal{Summary: r.call.Summary, ExplainResult: schema.ExplainResult{
 			Decision: r.answer.decision(), By: r.decisive().by, Risk: r.risk, Reason: r.reason(),
-			Effects: r.explained(), Dangers: r.dangerKeys(), Offers: published(offers), Warnings: r.warnings(),
+			Effects: r.explained(), Dangers: r.dangerKeys(), Offers: offers, Warnings: r.warnings(),
 		}}
 		if r.answer == deny {
 			rehearsal.Reason = r.result().Reason
 		} else if complete && len(rehearsal.Dangers) == 0 {
-			rehearsal.Rules = r.allowingRules(offers)
+			rehearsal.Rules = r.allowingRules()
 		}
 	})
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 const maxLift = 4096
 
 // liftCommand returns the shell line that grants the suggested levels, or "" if it cannot be given whole.
-func liftCommand(offers []offer) string {
+func liftCommand(offers []schema.Offer) string {
 	var line strings.Builder
 	for i, o := range offers {
 		tool, toolErr := syntax.Quote(o.Tool, syntax.LangBash)
@@ -47,7 +47,7 @@ func (r *review) remedy(withRules bool) string {
 	}
 	var advice, entries []string
 	if withRules {
-		for _, rule := range r.allowingRules(offers) {
+		for _, rule := range r.allowingRules() {
 			entries = append(entries, ruleText(rule))
 		}
 	}
@@ -68,12 +68,21 @@ func ruleText(rule schema.Rule) string {
 	return strings.TrimSpace(text.String())
 }
 
-// allowingRules returns rules that do what the offers' suggested levels would, or nil if some
-// offer has no such rule.
-func (r *review) allowingRules(offers []offer) (list []schema.Rule) {
-	for _, o := range offers {
-		rule, found := r.ruleFor(o)
-		if !found {
+// allowingRules returns rules under which a call that asks would be allowed, or nil if some effect
+// has no such rule. The call's offers must be complete.
+func (r *review) allowingRules() (list []schema.Rule) {
+	const most = 16
+	dangerous := r.dangersOffered()
+	for f := range r.deciding() {
+		o := r.offerFor(f)
+		switch underDanger := coveredWithDanger(f, dangerous); {
+		case underDanger && f.ownAction():
+			continue
+		case underDanger && f.Kind.OnPath() && !f.Unresolved:
+			o.Suggested = f.Subject
+		}
+		rule, found := r.ruleFor(f, o)
+		if !found || len(list) > most {
 			return nil
 		}
 		if rule.Action = schema.Allow; !slices.Contains(list, rule) {
@@ -83,36 +92,35 @@ func (r *review) allowingRules(offers []offer) (list []schema.Rule) {
 	return list
 }
 
-func (r *review) ruleFor(o offer) (rule schema.Rule, found bool) {
-	f := o.finding
+func (r *review) ruleFor(f *finding, o schema.Offer) (rule schema.Rule, found bool) {
 	switch o.Tool {
 	case rules.Bash, rules.Danger:
 		if f.Part.Names == nil || f.Redirect || f.Cause != nil && f.Cause.Redirect {
 			return rule, false
 		}
-		rule.Command = commandPattern(o)
+		rule.Command = commandPattern(f, o.Suggested)
 		return rule, rule.Command != ""
 	case rules.Read, rules.Edit, rules.Delete:
 		return schema.Rule{Tool: o.Tool, Path: r.pathPattern(o.Suggested)}, true
 	case rules.Fetch:
 		return schema.Rule{Tool: o.Tool, Host: o.Suggested}, !strings.ContainsAny(o.Suggested, "*?")
-	case rules.Env: // no matcher names one variable
+	case rules.Env, "": // no matcher names one variable
 		return rule, false
 	}
 	return schema.Rule{Tool: o.Suggested}, !strings.ContainsAny(o.Suggested, "*?")
 }
 
 // commandPattern is the suggested words with any further ones, or else the command as it is.
-func commandPattern(o offer) string {
-	spellings := o.finding.Part.Names.AllowSpellings()
-	if o.finding.Kind == effect.Run && !strings.ContainsAny(o.Suggested, "=*?") {
-		open := o.Suggested + " *"
+func commandPattern(f *finding, suggested string) string {
+	spellings := f.Part.Names.AllowSpellings()
+	if f.Kind == effect.Run && !strings.ContainsAny(suggested, "=*?") {
+		open := suggested + " *"
 		if slices.ContainsFunc(spellings, func(s string) bool { return rules.MatchCommand(open, s) }) {
 			return open
 		}
 	}
 	for _, spelling := range spellings {
-		if !strings.ContainsAny(spelling, "*?\n") && redact.Text(spelling) == spelling {
+		if len(spelling) <= maxLift && !strings.ContainsAny(spelling, "*?\n") && redact.Text(spelling) == spelling {
 			return spelling
 		}
 	}

@@ -10,57 +10,56 @@ import (
 	"permit-rpc/store"
 )
 
-// offer is the grants that would cover a finding.
-type offer struct {
-	schema.Offer
-	finding *finding
-}
-
-// offers lists what may be remembered about the deciding findings. With all of the suggested
-// levels granted the call would be allowed, if complete is set.
-func (r *review) offers() (offers []offer, complete bool) {
+// offers lists what may be remembered about the effects that are not allowed. If complete is set,
+// granting every suggested level lifts the call's answer. A denial has all of its offers or none.
+func (r *review) offers() (offers []schema.Offer, complete bool) {
+	offers = []schema.Offer{}
 	if r.answer == allow {
-		return nil, false
-	}
-	offeredExactly := map[*part]bool{}
-	for i := range r.findings {
-		if f := &r.findings[i]; f.answer != allow && f.Kind == effect.Danger && f.liftable && !offeredExactly[f.part] {
-			offeredExactly[f.part] = storable(r.offerFor(f)).Suggested != ""
-		}
+		return offers, false
 	}
 	complete = true
-	seen := map[schema.Choice]int{}
+	dangerous, seen := r.dangersOffered(), map[schema.Choice]int{}
 	for i := range r.findings {
 		f := &r.findings[i]
 		liftable := f.liftable && r.grantsCount(f)
-		if f.answer == allow || liftable && f.Kind != effect.Danger && coveredWithDanger(f, offeredExactly) {
+		if f.answer == allow || liftable && f.Kind != effect.Danger && coveredWithDanger(f, dangerous) {
 			continue
 		}
 		var o schema.Offer
 		if liftable {
-			o = storable(r.offerFor(f))
-		}
-		if o.Suggested == "" {
-			complete = complete && f.answer != r.answer
-			continue
+			o = r.offerFor(f)
 		}
 		key := schema.Choice{Tool: o.Tool, Level: o.Suggested}
 		if at, twin := seen[key]; twin {
 			offers[at].Levels = shared(offers[at].Levels, o.Levels)
-			continue
+		} else if o = storable(o); o.Suggested != "" {
+			seen[key] = len(offers)
+			offers = append(offers, o)
+		} else if f.answer == r.answer {
+			complete = false
 		}
-		seen[key] = len(offers)
-		offers = append(offers, offer{o, f})
 	}
 	if !complete && r.answer == deny {
-		return nil, false
+		return offers[:0], false
 	}
 	return offers, complete
 }
 
-func coveredWithDanger(f *finding, offeredExactly map[*part]bool) bool {
+// dangersOffered says which parts have a danger whose exact level is on offer.
+func (r *review) dangersOffered() map[*part]bool {
+	parts := map[*part]bool{}
+	for i := range r.findings {
+		f := &r.findings[i]
+		if _, known := parts[f.part]; !known && f.answer != allow && f.Kind == effect.Danger && f.liftable {
+			parts[f.part] = storable(r.offerFor(f)).Suggested != ""
+		}
+	}
+	return parts
+}
+
+func coveredWithDanger(f *finding, dangerous map[*part]bool) bool {
 	for p := f.part; p != nil; p = p.outer {
-		if offeredExactly[p] && exactDangerReaches(p, f) {
+		if dangerous[p] && exactDangerReaches(p, f) {
 			return true
 		}
 	}
@@ -69,7 +68,7 @@ func coveredWithDanger(f *finding, offeredExactly map[*part]bool) bool {
 
 // shared keeps the levels that cover both of two merged offers, so that any choice is a whole yes.
 func shared(levels, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return !slices.Contains(others, level) })
+	return slices.DeleteFunc(levels, func(level string) bool { return !slices.Contains(others, level) })
 }
 
 // offerFor returns the levels that cover the finding, or the zero value if none does.
@@ -133,12 +132,4 @@ func (r *review) pathOffer(f *finding) schema.Offer {
 	}
 	slices.Reverse(levels)
 	return schema.Offer{Tool: rules.KindOf(f.Kind), Levels: levels, Suggested: suggested}
-}
-
-func published(offers []offer) []schema.Offer {
-	list := make([]schema.Offer, len(offers))
-	for i, o := range offers {
-		list[i] = o.Offer
-	}
-	return list
 }

@@ -63,7 +63,7 @@ func (r *review) prompt() schema.Prompt {
 	offers, _ := r.offers()
 	prompt := schema.Prompt{
 		Request: r.params, Summary: r.call.Summary, Risk: r.risk, Mode: r.mode, Judge: r.judgment,
-		Reasons: r.reasons(maxPromptReasons), Offers: published(offers), Highlights: r.highlights(), Links: r.links(),
+		Reasons: r.reasons(maxPromptReasons), Offers: offers, Highlights: r.highlights(), Links: r.links(),
 		Confirm: r.params.Risk == schema.Critical || r.anyDeciding(func(f *finding) bool { return r.riskOf(f) == schema.Critical }),
 	}
 	if r.call.Change != nil {

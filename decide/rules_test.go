@@ -1,0 +1,160 @@
+package decide
+
+import (
+	"fmt"
+	"testing"
+
+	"permit-rpc/classify"
+	"permit-rpc/classify/effect"
+	"permit-rpc/schema"
+)
+
+// withRules runs a test twice: with just its rules, and among so many others that they are indexed.
+func withRules(t *testing.T, rules string, test func(w *world)) {
+	t.Helper()
+	for _, others := range []int{0, 100} {
+		t.Run(fmt.Sprint(others, " other rules"), func(t *testing.T) {
+			test(newWorld(t, `"rules": [`+manyRules(others)+rules+`]`))
+		})
+	}
+}
+
+func manyRules(count int) (text string) {
+	shapes := []string{
+		`"command": "tool%d run *"`, `"command": "git task%d*"`, `"commandRegex": "^npm run job%d\\b"`, `"tool": "mcp__server%d__*"`,
+		`"path": "gen/part%d/**"`, `"tool": "edit", "path": "*.ext%d"`, `"host": "*.site%d.example"`,
+	}
+	for i := range count {
+		text += fmt.Sprintf(`{"action": %q, `+shapes[i%len(shapes)]+"},\n", []string{"allow", "ask", "deny"}[i%3], i)
+	}
+	return text
+}
+
+func TestCommandPatternsCompareWholeWords(t *testing.T) {
+	withRules(t, `{"action": "allow", "command": "go vet"}, {"action": "allow", "command": "frob *"},
+		{"action": "allow", "command": "npm run test*"}, {"action": "allow", "commandRegex": "^(?i)TWIDDLE \\d+$"}`, func(w *world) {
+		w.expect(
+			"go vet", "allow rule", "go vet ./...", "ask",
+			"frob", "allow rule", "frob a b", "allow rule", "frobnicate", "ask", "./frob", "ask",
+			"npm run test:unit", "allow rule",
+			"twiddle 12", "allow rule", "twiddle 12 x", "ask",
+		)
+	})
+}
+
+func TestRestrictionsSeeThroughPrefixesAndOptions(t *testing.T) {
+	withRules(t, `{"action": "ask", "command": "git push *"}, {"action": "deny", "commandRegex": "^git commit\\b"}`, func(w *world) {
+		w.grant("bash", "git")
+		for _, prefix := range []string{"git", "cd src && git", "FOO=1 git", "git -C src", "timeout 5 /usr/bin/git", "ls | xargs git", "sudo git"} {
+			w.expect(prefix+" push origin", "ask", prefix+" commit -m x", "deny rule")
+			if offers := w.explain(prefix + " push origin").Offers; len(offers) > 0 && offers[0].Tool != "danger" {
+				w.t.Errorf("%s: an ask rule was offered a grant: %v", prefix, offers)
+			}
+		}
+		w.expect("git push", "ask rule", "echo git commit", "allow")
+	})
+}
+
+func TestAnAllowRuleCoversWhatAGrantWould(t *testing.T) {
+	withRules(t, `{"action": "allow", "command": "cp *"}, {"action": "allow", "command": "curl *"},
+		{"action": "allow", "command": "ls"}, {"action": "allow", "host": "*.Example.com"}`, func(w *world) {
+		w.expect(
+			"cp README.md x", "allow rule", "cp README.md ~/x", "ask workspace", "cp README.md x > log", "ask", `cp README.md "$(head -1 x)"`, "ask",
+			"LD_PRELOAD=./x cp README.md x", "ask", "cp conf/.env x", "ask danger", `ls > "$(head -1 x)"`, "ask",
+			"curl https://docs.example.com", "allow rule", "curl https://example.org", "ask", "WebFetch: https://docs.example.com", "allow rule",
+		)
+	})
+}
+
+func TestOnlyARuleWithoutWildcardsLiftsADanger(t *testing.T) {
+	withRules(t, `{"action": "allow", "command": "git push *"}, {"action": "allow", "command": "git reset --hard"},
+		{"action": "allow", "commandRegex": "^git clean -fd$"}, {"action": "allow", "command": "rm -rf other"},
+		{"action": "allow", "command": "sudo rm -rf /HOME/other"}, {"action": "allow", "command": "echo x"}, {"action": "allow", "tool": "danger"}`, func(w *world) {
+		w.expect(
+			"git push --force", "ask danger", "git clean -fd", "ask danger", "git reset --hard", "allow rule",
+			"rm -rf other", "allow rule", "cd ~ && rm -rf other", "ask workspace",
+			"sudo rm -rf /HOME/other", "allow rule", "echo x > ~/.bashrc", "ask",
+		)
+	})
+	withRules(t, `{"action": "allow", "path": "./conf"}, {"action": "allow", "tool": "read", "path": "~/.ssh/id_rsa"}`, func(w *world) {
+		w.expect("cat conf/.env", "ask danger", "rm -rf conf", "ask danger", "cat ~/.ssh/id_rsa", "allow rule", "rm ~/.ssh/id_rsa", "ask")
+	})
+}
+
+func TestPathRulesHoldForEveryTool(t *testing.T) {
+	withRules(t, `{"action": "deny", "tool": "delete", "path": "**/*.db", "reason": "Keep the databases"},
+		{"action": "ask", "tool": "Read", "pathRegex": "^src/deep/"}, {"action": "allow", "tool": "edit", "path": "~/other"}`, func(w *world) {
+		w.expect(
+			"rm data/app.db", "deny rule", "file_delete: data/app.db", "deny rule", "cat data/app.db", "allow", "rm \"$(cat x)\"/app.db", "deny rule",
+			"wc < src/deep/util.go", "ask rule", "read_file: src/deep/util.go", "ask rule",
+			"touch ~/other/a/b", "allow rule", "cat ~/other/file.txt", "allow rule", "rm ~/other/file.txt", "ask workspace",
+		)
+	})
+}
+
+func TestToolRules(t *testing.T) {
+	withRules(t, `{"action": "deny", "tool": "mcp__mail__*"}, {"action": "allow", "tool": "mcp__docs"}, {"action": "ask", "tool": "TodoWrite"},
+		{"action": "deny", "tool": "find"}, {"action": "allow", "tool": "edit"}, {"action": "deny", "tool": "PowerShell"}`, func(w *world) {
+		w.expect(
+			"mcp__mail__send: x", "deny rule", "mcp__docs__find: x", "allow rule", "TodoWrite: x", "ask rule", "Glob: *.go", "deny rule",
+			"Write: x", "allow rule", "ls > x", "allow rule", "Write: ~/x", "ask workspace", "PowerShell: dir", "deny rule",
+		)
+	})
+	withRules(t, `{"action": "deny", "tool": "Bash"}`, func(w *world) {
+		w.expect("ls", "deny rule", "echo 'open", "deny rule", "shell_exec: > x", "deny rule", "Read: README.md", "allow")
+	})
+}
+
+func TestLinksAreResolvedOnBothTheRuleAndTheRequest(t *testing.T) {
+	w := newWorld(t, "")
+	w.link("home/other", "project/shared")
+	w.link("project/data", "project/alias")
+	w.link("home/notes.txt", "project/src/note")
+	w.configure(`"rules": [{"action": "allow", "tool": "read", "path": "./shared"}, {"action": "deny", "path": "alias/*.db"},
+		{"action": "allow", "path": "src/**"}, {"action": "deny", "path": "more.txt"}]`)
+	w.expect(
+		"Read: ~/other/file.txt", "allow rule", "Read: shared/file.txt", "allow rule",
+		"Read: data/app.db", "deny rule", "Read: alias/app.db", "deny rule",
+		"Read: src/note", "ask workspace", "Read: shared/more.txt", "deny rule",
+	)
+	w.grant("edit", "shared")
+	w.expect("Write: ~/other/new", "allow grant")
+}
+
+func TestARecursiveCallMeetsTheRulesForWhatItReaches(t *testing.T) {
+	withRules(t, `{"action": "deny", "path": "*.db"}, {"action": "ask", "tool": "read", "path": "src/deep"}`, func(w *world) {
+		w.SetMode("", schema.Auto)
+		w.expect("grep -r x data", "deny rule", "grep -r --exclude='*.db' x data", "allow", "rm -rf data", "deny rule", "grep -r x src", "ask rule")
+		wantResult(w.t, w.check("grep -r x data"), "deny rule", "reaches `data/app.db`", "narrower")
+	})
+}
+
+func TestAFolderIsWalkedOnlyIfARuleCouldMatchInItAndAsksIfTooLarge(t *testing.T) {
+	w := newWorld(t, `"rules": [{"action": "deny", "path": "data/*.db"}]`)
+	for folder, want := range map[string]answer{"/src": allow, "/data": ask, "": ask} {
+		walked := false
+		r := w.review(&request{params: w.call("ls"), attended: hostAsks})
+		r.run(classify.Call{Tool: "grep", Effects: []*effect.Effect{{
+			Kind: effect.Read, Class: effect.ReadOnly, Subject: w.root + folder, Folder: true, Part: &effect.Part{},
+			Below: func(func(string, bool) bool) bool { walked = true; return false },
+		}}})
+		if r.answer != want || walked != (want == ask) {
+			t.Errorf("%q: answer %v, walked %v", folder, r.answer, walked)
+		}
+	}
+}
+
+func TestASoftDenyHoldsInEveryModeUntilGranted(t *testing.T) {
+	withRules(t, `{"action": "deny", "soft": true, "commandRegex": "^npm install\\b", "reason": "Use pnpm"}`, func(w *world) {
+		w.SetMode("", schema.Yolo)
+		wantResult(w.t, w.check("npm install > log"), "deny rule", "Use pnpm.", "run: permit-rpc grants add bash 'npm install' --scope project")
+		w.grant("bash", "npm install")
+		w.expect("npm install > log", "allow grant")
+	})
+}
+
+func TestADenialNamesTheRuleAndTheOffendingPart(t *testing.T) {
+	w := newWorld(t, `"rules": [{"action": "deny", "command": "go get *", "reason": "Ask before adding a module"}]`)
+	wantResult(t, w.check("ls && go get x"), "deny rule", "`go get x` matches the deny rule", "config.json:1", "`go get *`", "Ask before adding a module.")
+	wantResult(t, w.check("LD_PRELOAD=./x.so ls"), "deny no-ui", "LD_PRELOAD")
+}
