@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [sdk, agents]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars, wastedassign]

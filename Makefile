@@ -13,12 +13,12 @@ cross-build:
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -trimpath -o /dev/null ./cmd/permit-rpc || exit; done
 
 # .ci/install-tools puts the linters in .tools/bin.
-lint: lint-go
+lint: lint-go lint-sdk
 
 lint-go:
 	golangci-lint run
 
-test: test-go
+test: test-go test-sdk
 
 # The test cache cannot see that integration/ depends on the binary that it builds.
 test-go: integration/vscode/node_modules
@@ -26,6 +26,8 @@ test-go: integration/vscode/node_modules
 
 integration/vscode/node_modules: integration/vscode/package-lock.json
 	cd $(@D) && npm ci --no-audit --no-fund && touch node_modules
+
+include clients/clients.mk
 
 bench:
 	go test -p 1 -run '^$$' -bench . -benchmem ./...
@@ -37,4 +39,4 @@ fuzz-stream:
 	go test -run '^$$' -fuzz FuzzStream -fuzztime 2m ./rpc
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist clients/ts/lib clients/ts/build

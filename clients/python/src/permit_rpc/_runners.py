@@ -1,0 +1,72 @@
+"""Where callbacks run: on threads for Permit, on the event loop for AsyncPermit."""
+
+import asyncio
+import contextlib
+import inspect
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from typing import Any
+
+from ._host import log
+
+
+class ThreadRunner:
+    def __init__(self) -> None:
+        self._announced: deque[Callable[[], object]] = deque()
+        self._delivering = threading.RLock()
+
+    def answer(self, callback: Callable[[], object]) -> Future[Any]:
+        answer: Future[Any] = Future()
+
+        def run() -> None:
+            with contextlib.suppress(InvalidStateError):  # it was withdrawn meanwhile
+                try:
+                    result = callback()
+                except BaseException as error:
+                    answer.set_exception(error)
+                else:
+                    answer.set_result(result)
+
+        threading.Thread(target=run, name="permit-rpc_callback", daemon=True).start()
+        return answer
+
+    def announce(self, callback: Callable[[], object]) -> None:
+        self._announced.append(callback)
+
+    def deliver(self) -> None:
+        """Runs what was announced, on the caller's thread."""
+        with self._delivering:
+            while self._announced:
+                try:
+                    self._announced.popleft()()
+                except Exception:
+                    log.exception("on_decision failed")
+
+
+class LoopRunner:
+    loop: asyncio.AbstractEventLoop
+    """The loop of the latest call."""
+
+    def answer(self, callback: Callable[[], object]) -> Future[Any]:
+        call = _call(callback)
+        try:
+            return asyncio.run_coroutine_threadsafe(call, self.loop)
+        except RuntimeError as closed_loop:
+            call.close()
+            answer: Future[Any] = Future()
+            answer.set_exception(closed_loop)
+            return answer
+
+    def announce(self, callback: Callable[[], object]) -> None:
+        def log_failure(done: Future[Any]) -> None:
+            if not done.cancelled() and done.exception():
+                log.error("on_decision failed", exc_info=done.exception())
+
+        self.answer(callback).add_done_callback(log_failure)
+
+
+async def _call(callback: Callable[[], object]) -> object:
+    result = callback()
+    return await result if inspect.isawaitable(result) else result

@@ -1,0 +1,62 @@
+import { messageOf } from "./errors.js";
+import type { Callbacks } from "./options.js";
+import type { Peer } from "./sidecar.js";
+import { TerminalLoan } from "./terminal.js";
+import type { AuditEntry, JudgeQuestion, Prompt } from "./types.js";
+
+/** Routes what one sidecar sends to the host's callbacks, and lends it the terminal. */
+export class Host implements Peer {
+  readonly #callbacks: Callbacks;
+  readonly #afterDialog: () => void;
+  #loan: TerminalLoan | undefined;
+
+  constructor(callbacks: Callbacks, afterDialog: () => void) {
+    this.#callbacks = callbacks;
+    this.#afterDialog = afterDialog;
+  }
+
+  async handle(method: string, params: unknown, signal: AbortSignal): Promise<unknown> {
+    const { onPrompt, onJudge, onDecision } = this.#callbacks;
+    switch (method) {
+      case "prompt/ask":
+        if (!onPrompt) throw new Error('ui is "client", but the host has no onPrompt callback');
+        return onPrompt(params as Prompt, signal);
+      case "judge/ask":
+        if (!onJudge) throw new Error('the judge\'s provider is "client", but the host has no onJudge callback');
+        return onJudge(params as JudgeQuestion, signal);
+      case "permission/decided":
+        return onDecision?.(params as AuditEntry);
+      case "prompt/opening":
+        await this.#lendTerminal();
+        return {};
+      case "prompt/closed":
+        this.#afterDialog();
+        return this.#reclaimTerminal();
+      default:
+        throw new Error(`this SDK does not know ${method}`);
+    }
+  }
+
+  async exited(): Promise<void> {
+    this.#loan?.repair();
+    await this.#reclaimTerminal().catch((error) => {
+      process.emitWarning(`onPromptClosed failed: ${messageOf(error)}`, "PermitWarning");
+    });
+  }
+
+  async #lendTerminal(): Promise<void> {
+    this.#loan ??= new TerminalLoan();
+    try {
+      await Promise.all([this.#loan.ready, this.#callbacks.onPromptOpening?.()]);
+    } catch (error) {
+      await this.#reclaimTerminal();
+      throw error;
+    }
+  }
+
+  async #reclaimTerminal(): Promise<void> {
+    const loan = this.#loan;
+    this.#loan = undefined;
+    if (loan) await Promise.all([loan.end(), this.#callbacks.onPromptClosed?.()]);
+  }
+}

@@ -1,0 +1,7 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+export { findBinary } from "./binary.js";
+export { BinaryError, PermitError, ProtocolError, RequestError, SidecarError } from "./errors.js";
+export type { Callbacks, CheckOptions, CustomTool, PermitOptions } from "./options.js";
+export { type Guarded, Permit } from "./permit.js";
+export { messageFor, noticeFor, visible } from "./text.js";
+export type * from "./types.js";

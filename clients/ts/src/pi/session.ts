@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { failureMessage } from "../adapters/verdict.js";
+import { Permit } from "../permit.js";
+import { messageFor, noticeFor, visible } from "../text.js";
+import type { Answer, AuditEntry, CheckResult, Mode, Prompt } from "../types.js";
+import type { Block, Pi, PiContext, ToolCall, ToolResult } from "./api.js";
+import { askModel } from "./judge.js";
+import { ask } from "./prompt.js";
+
+const goalLength = 500;
+
+/** One pi session and its sidecar. */
+export class Session {
+  readonly permit: Permit;
+  /** pi hands over a new context with each event, and callbacks use the latest. */
+  context: PiContext;
+
+  readonly #pi: Pi;
+  readonly #notes = new Map<string, string>();
+  readonly #warned = new Set<string>();
+  readonly #stopWatchingKeys: () => void;
+  #goal: string | undefined;
+  #lastKeyAt = 0;
+
+  constructor(pi: Pi, context: PiContext) {
+    this.#pi = pi;
+    this.context = context;
+    this.permit = new Permit({
+      cwd: context.cwd,
+      session: context.sessionManager.getSessionId(),
+      // pi owns the terminal, so the built-in dialog is never used.
+      ui: context.hasUI && process.env.PERMIT_UI !== "none" ? "client" : "none",
+      onPrompt: (prompt, signal) => this.#prompt(prompt, signal),
+      onJudge: (question, signal) => askModel(this.context, question, signal),
+      onDecision: (entry) => this.#announce(entry),
+    });
+    this.#stopWatchingKeys = context.ui.onTerminalInput(() => {
+      this.#lastKeyAt = Date.now();
+    });
+  }
+
+  async start(): Promise<void> {
+    const { mode, warnings } = await this.permit.status();
+    this.showMode(mode);
+    this.#warn(warnings);
+  }
+
+  close(): Promise<void> {
+    this.#stopWatchingKeys();
+    return this.permit.close();
+  }
+
+  setGoal(request: string | undefined): void {
+    if (request) this.#goal = [...request].slice(0, goalLength).join("");
+  }
+
+  showMode(mode: Mode): void {
+    this.context.ui.setStatus("permit-rpc", `permit: ${mode}`);
+  }
+
+  async check({ toolName, toolCallId: callId, input }: ToolCall): Promise<Block | undefined> {
+    const { cwd, signal } = this.context;
+    let result: CheckResult;
+    try {
+      result = await this.permit.check(toolName, input, { cwd, callId, signal, goal: this.#goal });
+    } catch (error) {
+      return { block: true, reason: failureMessage(error) };
+    }
+    this.#warn(result.warnings);
+    if (result.note && result.noteAs === "message") {
+      this.#pi.sendUserMessage(result.note, { deliverAs: "steer" });
+      result = { ...result, note: undefined };
+    }
+    if (!result.allowed) return { block: true, reason: messageFor(result) };
+    if (result.note) this.#notes.set(callId, messageFor(result));
+    return undefined;
+  }
+
+  addNote({ toolCallId, content, structuredContent }: ToolResult): Partial<ToolResult> | undefined {
+    const text = this.#notes.get(toolCallId);
+    if (!text) return undefined;
+    this.#notes.delete(toolCallId);
+    // pi drops structuredContent unless it is handed back with the new content.
+    return { content: [...content, { type: "text", text }], structuredContent };
+  }
+
+  async #prompt(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+    await this.#typingPaused(signal);
+    try {
+      return await ask(this.context.ui, prompt, signal);
+    } finally {
+      this.#lastKeyAt = 0; // those keys were the answer
+    }
+  }
+
+  /** pi's dialog takes the focus at once, and an enter meant for the editor would say yes. */
+  async #typingPaused(signal: AbortSignal): Promise<void> {
+    const { pause, maxWait } = (await this.permit.getConfig("typing")).value as {
+      pause: number;
+      maxWait: number | null;
+    };
+    const deadline = Date.now() + (maxWait ?? Number.POSITIVE_INFINITY);
+    const left = () => Math.min(this.#lastKeyAt + pause, deadline) - Date.now();
+    while (left() > 0) await sleep(left(), undefined, { signal });
+  }
+
+  #announce(entry: AuditEntry): void {
+    this.showMode(entry.mode);
+    const plainRead =
+      entry.decision === "allow" && entry.risk === "low" && ["allow-list", "read-only"].includes(entry.by);
+    if (entry.by !== "user" && !plainRead) {
+      this.context.ui.notify(noticeFor(entry), entry.decision === "allow" ? "info" : "warning");
+    }
+  }
+
+  #warn(warnings: string[] = []): void {
+    for (const warning of warnings.filter((warning) => !this.#warned.has(warning))) {
+      this.#warned.add(warning);
+      this.context.ui.notify(`permit-rpc: ${visible(warning)}`, "warning");
+    }
+  }
+}

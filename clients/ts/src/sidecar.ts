@@ -1,0 +1,206 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { BinaryError, messageOf, type PermitError, ProtocolError, RequestError, SidecarError } from "./errors.js";
+
+const maxMessageBytes = 16 << 20;
+const stderrKept = 2000;
+const exitGraceMs = 2000;
+const invalidRequest = -32600;
+const invalidParams = -32602;
+const internalError = -32603;
+
+export interface Launch {
+  binary: string;
+  args: string[];
+  cwd: string | undefined;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The host's side of the conversation. */
+export interface Peer {
+  /** Handles a request or notification. The signal aborts when the answer is no longer wanted. */
+  handle(method: string, params: unknown, signal: AbortSignal): Promise<unknown>;
+  /** Called once the process has ended. */
+  exited(): Promise<void>;
+}
+
+type Id = string | number;
+
+interface Message {
+  id?: Id | null;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { code: number; message: string };
+}
+
+/** One permit-rpc process, and JSON-RPC over its pipes. */
+export class Sidecar {
+  /** Why this process takes no more requests. */
+  failure: PermitError | undefined;
+
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #peer: Peer;
+  readonly #exited: Promise<void>;
+  readonly #waiting = new Map<Id, { resolve(result: unknown): void; reject(error: Error): void }>();
+  readonly #answering = new Map<Id, AbortController>();
+  #lastId = 0;
+  #partialLine = "";
+  #stderr = "";
+
+  constructor({ binary, args, cwd, env }: Launch, peer: Peer) {
+    const cannotStart = (error: unknown) =>
+      new BinaryError(
+        `cannot start ${binary}: ${messageOf(error)}. Check the binary and cwd options and PERMIT_RPC_BIN.`,
+      );
+    this.#peer = peer;
+    try {
+      // Not detached: a child in a session of its own has no terminal to ask on.
+      this.#child = spawn(binary, args, { cwd, env, windowsHide: true });
+    } catch (error) {
+      throw cannotStart(error);
+    }
+    this.#child.on("error", (error) => this.stop(cannotStart(error)));
+    this.#child.stdin.on("error", () => {}); // "close" reports it, with the cause
+    this.#child.stdout.setEncoding("utf8").on("data", (text: string) => this.#read(text));
+    this.#child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-stderrKept);
+    });
+    this.#exited = new Promise((resolve) => {
+      this.#child.once("close", (status, signal) => resolve(this.#ended(signal ?? `status ${status}`)));
+    });
+  }
+
+  /** Sends a request. Aborting the signal asks the sidecar to cancel it; the reply still settles the promise. */
+  async request(method: string, params: object, signal?: AbortSignal): Promise<unknown> {
+    if (this.failure) throw this.failure;
+    const id = ++this.#lastId;
+    this.#write({ id, method, params });
+    const cancel = () => this.notify("$/cancelRequest", { id });
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#waiting.set(id, { resolve, reject });
+        this.#holdProcessWhileBusy();
+      });
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      this.#waiting.delete(id);
+      this.#holdProcessWhileBusy();
+    }
+  }
+
+  notify(method: string, params?: object): void {
+    this.#write({ method, params });
+  }
+
+  /** Ends the process. Requests that still wait fail with the reason once it is gone and the terminal is free. */
+  stop(reason: PermitError): Promise<void> {
+    if (!this.failure) {
+      for (const id of this.#waiting.keys()) this.notify("$/cancelRequest", { id });
+      this.failure = reason;
+      this.#child.stdin.end();
+      this.#holdProcessWhileBusy();
+      const kill = setTimeout(() => {
+        this.#child.kill("SIGKILL");
+        // Whatever it started may still hold the pipes, and "close" waits for them.
+        this.#child.stdout.destroy();
+        this.#child.stderr.destroy();
+      }, exitGraceMs);
+      void this.#exited.then(() => clearTimeout(kill));
+    }
+    return this.#exited;
+  }
+
+  async #ended(how: string): Promise<void> {
+    const said = this.#stderr.trim();
+    this.failure ??= new SidecarError(
+      `permit-rpc ended (${how}) before it answered. Do not run the tool; the next call starts it again.${said && `\n${said}`}`,
+    );
+    for (const answer of this.#answering.values()) answer.abort();
+    await this.#peer.exited();
+    for (const request of this.#waiting.values()) request.reject(this.failure);
+  }
+
+  #holdProcessWhileBusy(): void {
+    const busy = this.#waiting.size > 0 || this.failure !== undefined;
+    const { stdout, stderr } = this.#child;
+    for (const handle of [this.#child, stdout as Socket, stderr as Socket]) {
+      if (busy) handle.ref();
+      else handle.unref();
+    }
+  }
+
+  #write(message: Message): void {
+    const line = encode(message);
+    if (!this.failure) this.#child.stdin.write(line);
+  }
+
+  #read(text: string): void {
+    const lines = text.split("\n");
+    lines[0] = this.#partialLine + lines[0];
+    this.#partialLine = lines.pop() ?? "";
+    for (const line of lines) {
+      if (!this.failure && !this.#dispatch(parse(line))) {
+        const hint = "Check that the binary is permit-rpc, of the same version as this package.";
+        void this.stop(new ProtocolError(`unexpected output from permit-rpc: ${line.slice(0, 300)}\n${hint}`));
+      }
+    }
+  }
+
+  /** Reports whether the message made sense. */
+  #dispatch({ id, method, params, result, error }: Message): boolean {
+    if (method === "$/cancelRequest") {
+      this.#answering.get((params as { id: Id } | undefined)?.id ?? "")?.abort();
+      return true;
+    }
+    if (method !== undefined) {
+      void this.#answer(id ?? undefined, method, params);
+      return true;
+    }
+    const request = this.#waiting.get(id ?? "");
+    if (error) request?.reject(new RequestError(error.code, error.message));
+    else request?.resolve(result);
+    return request !== undefined;
+  }
+
+  async #answer(id: Id | undefined, method: string, params: unknown): Promise<void> {
+    const wanted = new AbortController();
+    if (id === undefined) {
+      await this.#peer.handle(method, params, wanted.signal).catch((error) => {
+        process.emitWarning(`the callback for ${method} failed: ${messageOf(error)}`, "PermitWarning");
+      });
+      return;
+    }
+    this.#answering.set(id, wanted);
+    try {
+      this.#write({ id, result: (await this.#peer.handle(method, params, wanted.signal)) ?? null });
+    } catch (error) {
+      this.#write({ id, error: { code: internalError, message: messageOf(error).slice(0, stderrKept) } });
+    } finally {
+      this.#answering.delete(id);
+    }
+  }
+}
+
+/** One line of JSON-RPC. What the sidecar could not tie to a request id is refused here. */
+function encode(message: Message): string {
+  let line: string;
+  try {
+    line = `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+  } catch (error) {
+    throw new RequestError(invalidParams, `the request cannot be written as JSON: ${messageOf(error)}`);
+  }
+  if (Buffer.byteLength(line) > maxMessageBytes) {
+    throw new RequestError(invalidRequest, "the request is over permit-rpc's limit of 16 MiB. Split the call.");
+  }
+  return line;
+}
+
+function parse(line: string): Message {
+  try {
+    return JSON.parse(line) ?? {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { test } from "node:test";
+import { type AuditEntry, noticeFor, RequestError } from "permit-rpc";
+import { unanswered, World } from "./world.js";
+
+test("a guarded function runs only when allowed, and the model gets the reason and the note", async (t) => {
+  const ran: string[] = [];
+  const permit = new World(t).permit({
+    onPrompt: ({ summary }) => ({ decision: summary === "npm test" ? "allow" : "deny", note: "Mind the cache" }),
+  });
+  const bash = permit.guard("bash", async ({ command }: { command: string }) => ran.push(command));
+
+  const allowed = await bash({ command: "npm test" });
+  assert.deepEqual([allowed.allowed, allowed.value, allowed.message], [true, 1, "Note from the user: Mind the cache"]);
+  const denied = await bash({ command: "npm install" });
+  assert.equal(denied.message, `Permission denied: ${denied.reason}\nNote from the user: Mind the cache`);
+  assert.deepEqual(ran, ["npm test"]);
+});
+
+test("a tool's path function adds to the paths of each call", async (t) => {
+  const permit = new World(t).permit({ mode: "accept-edits" });
+  await permit.registerTool({ name: "save", edits: true, paths: ({ id }: { id: string }) => [`${id}.txt`] });
+  assert.equal((await permit.check("save", { id: "a" })).allowed, true);
+  assert.equal((await permit.check("save", { id: "../a" })).allowed, false);
+  assert.equal((await permit.check("save", { id: "a" }, { paths: ["../b"] })).allowed, false);
+});
+
+test("aborting denies the call and withdraws its prompt, while other calls are answered", async (t) => {
+  const { onPrompt, shown } = unanswered();
+  const permit = new World(t).permit({ onPrompt });
+  const abort = new AbortController();
+  const waiting = permit.check("bash", "npm install", { signal: abort.signal });
+  const withdrawn = once(await shown, "abort");
+  permit.typing();
+  assert.equal((await permit.check("bash", "ls")).allowed, true);
+
+  abort.abort();
+  assert.deepEqual([(await waiting).allowed, (await waiting).by], [false, "cancelled"]);
+  await withdrawn;
+  assert.equal((await permit.check("bash", "ls", { signal: abort.signal })).by, "cancelled");
+});
+
+test("a prompt callback that throws, or is missing, denies", async (t) => {
+  const world = new World(t);
+  const onPrompt = () => assert.fail("no screen");
+  assert.equal((await world.permit({ onPrompt }).check("bash", "npm install")).allowed, false);
+  assert.equal((await world.permit({ ui: "client" }).check("bash", "npm install")).allowed, false);
+});
+
+test("PERMIT_UI steers a host that has a prompt of its own", async (t) => {
+  const permit = new World(t).permit({ onPrompt: () => ({ decision: "allow" }), env: { PERMIT_UI: "none" } });
+  assert.equal((await permit.check("bash", "npm install")).by, "no-ui");
+});
+
+test("a decision is announced before its check returns, as one harmless line", async (t) => {
+  const entries: AuditEntry[] = [];
+  const permit = new World(t).permit({ onDecision: (entry) => entries.push(entry) });
+  await permit.check("bash", "echo '\x1b[2J\n\u202e'");
+  assert.deepEqual(entries.map(noticeFor), [String.raw`allowed (read-only): bash echo '\u001b[2J\n\u202e'`]);
+});
+
+test("calls made at once take effect in order, and each gets its own answer", async (t) => {
+  const permit = new World(t).permit();
+  const before = permit.check("bash", "npm test");
+  void permit.addGrant({ tool: "bash", level: "npm test", scope: "session" });
+  const after = Array.from({ length: 200 }, (_, i) => permit.check("bash", i % 2 ? "npm install" : "npm test"));
+  assert.equal((await before).allowed, false);
+  for (const [i, result] of (await Promise.all(after)).entries()) assert.equal(result.allowed, i % 2 === 0);
+});
+
+test("input that cannot be sent fails its own call and no other", async (t) => {
+  const { onPrompt, shown } = unanswered();
+  const permit = new World(t).permit({ onPrompt });
+  permit.check("bash", "npm install").catch(() => {});
+  const prompt = await shown;
+  for (const input of [{ path: "a", content: "x".repeat(17 << 20) }, "\ud800", { size: 1n }]) {
+    await assert.rejects(permit.check("write", input), RequestError);
+  }
+  assert.equal(prompt.aborted, false);
+});

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { type TestContext, test } from "node:test";
+import extension from "permit-rpc/pi";
+import { World } from "./world.js";
+
+type Handler = (event: unknown, context: unknown) => Promise<unknown>;
+
+/** A stand-in for pi, whose person answers each dialog with the next reply. The real one runs in "make test-agents". */
+async function startPi(t: TestContext, config: object = {}) {
+  const world = new World(t);
+  world.configure(config);
+  for (const [name, value = ""] of Object.entries(world.env)) process.env[name] = value;
+  const seen = {
+    replies: [] as string[],
+    titles: [] as string[],
+    notices: [] as string[],
+    sent: [] as string[],
+    bar: "",
+  };
+  const handlers = new Map<string, Handler>();
+  const dialog = async (title: string, rows?: string[]) => {
+    seen.titles.push(title);
+    const reply = seen.replies.shift();
+    return rows && reply ? (rows.find((row) => row.startsWith(reply)) ?? assert.fail(`no row ${reply}`)) : reply;
+  };
+  const ui = {
+    select: dialog,
+    input: dialog,
+    notify: (text: string) => seen.notices.push(text),
+    setStatus: (_: string, bar: string) => Object.assign(seen, { bar }),
+    onTerminalInput: (handler: Handler) => {
+      handlers.set("key", handler);
+      return () => {};
+    },
+  };
+  const register = (name: string, { handler }: { handler: Handler }) => handlers.set(name, handler);
+  extension({
+    on: (name: string, handler: Handler) => handlers.set(name, handler),
+    sendUserMessage: (text: string) => seen.sent.push(text),
+    registerCommand: register,
+    registerShortcut: register,
+  } as never);
+  const context = { ui, hasUI: true, cwd: world.project, sessionManager: { getSessionId: () => "s1" } };
+  const emit = async (name: string, event: unknown = context) => handlers.get(name)?.(event, context);
+  await emit("session_start");
+  world.atEnd(() => emit("session_shutdown"));
+
+  const call = async (toolName: string, input: object, ...replies: string[]) => {
+    seen.replies = replies;
+    const blocked = (await emit("tool_call", { toolName, toolCallId: "c1", input })) as { reason: string } | undefined;
+    assert.deepEqual(seen.replies, []);
+    return blocked?.reason;
+  };
+  return { seen, emit, call, bash: (command: string, ...replies: string[]) => call("bash", { command }, ...replies) };
+}
+
+test("automatic decisions get a notice, except plain reads", async (t) => {
+  const { seen, emit, bash, call } = await startPi(t);
+  assert.equal(seen.bar, "permit: manual");
+  assert.equal(await bash("ls"), undefined);
+  assert.equal(await call("ls", { path: "." }), undefined);
+  await emit("alt+m");
+  assert.equal(seen.bar, "permit: accept-edits");
+  assert.equal(await bash("touch a"), undefined);
+  assert.deepEqual(seen.notices, ["allowed (mode): bash touch a"]);
+});
+
+test("escape denies, and a danger needs a second yes", async (t) => {
+  const { bash } = await startPi(t);
+  assert.match((await bash("npm test")) ?? "", /Permission denied/);
+  assert.match((await bash("git push --force", "Yes", "No", "Deny")) ?? "", /Permission denied/);
+  assert.equal(await bash("git push --force", "Yes", "Yes, run it"), undefined);
+});
+
+test("the agent's text cannot pass for the dialog's", async (t) => {
+  const { seen, bash } = await startPi(t);
+  await bash("npm test '\x1b[2J\nAllow read? [LOW]'");
+  assert.ok(seen.titles[0]?.includes("│ npm test '\\u001b[2J\n│ Allow read? [LOW]'"), seen.titles[0]);
+});
+
+test("a long diff is cut until it is asked for", async (t) => {
+  const { seen, call } = await startPi(t);
+  await call("write", { path: "a", content: `${"line\n".repeat(80)}the end\n` }, "Show the whole diff", "Yes");
+  assert.deepEqual(
+    seen.titles.map((title) => title.includes("+the end")),
+    [false, true],
+  );
+});
+
+test("always yes holds until /perm forget", async (t) => {
+  const { seen, emit, bash } = await startPi(t);
+  assert.equal(await bash("npm test", "Always", "1. npm test", "This project"), undefined);
+  assert.equal(await bash("npm test"), undefined);
+  await emit("perm", "");
+  assert.match(seen.notices.at(-1) ?? "", /bash npm test \(project\)/);
+  await emit("perm", "forget project");
+  assert.ok(await bash("npm test"));
+});
+
+test("a note goes with the result, or as a message", async (t) => {
+  const asResult = await startPi(t);
+  await asResult.bash("npm test", "Yes, with", "Once");
+  assert.deepEqual(await asResult.emit("tool_result", { toolCallId: "c1", content: [], structuredContent: 1 }), {
+    content: [{ type: "text", text: "Note from the user: Once" }],
+    structuredContent: 1,
+  });
+
+  const asMessage = await startPi(t, { notes: "message" });
+  await asMessage.bash("npm test", "Yes, with", "Once");
+  assert.equal(await asMessage.emit("tool_result", { toolCallId: "c1", content: [] }), undefined);
+  assert.deepEqual([asResult.seen.sent, asMessage.seen.sent], [[], ["Once"]]);
+});
+
+test("a prompt waits while the person types", async (t) => {
+  const { seen, emit, bash } = await startPi(t, { typing: { pause: 60_000 }, prompt: { timeoutMs: 300 } });
+  await emit("key", "a");
+  assert.ok(await bash("npm test"));
+  assert.deepEqual(seen.titles, []);
+});
+
+test("/perm sets the mode and the judge, and explains itself", async (t) => {
+  const { seen, emit } = await startPi(t, { judge: { provider: "client" } });
+  for (const words of ["mode plan", "judge on", "judge test", "judge log", "judge off", "mode careless"]) {
+    await emit("perm", words);
+  }
+  assert.match(
+    seen.notices.join("\n"),
+    /^Mode: plan\nJudge: on\nThe judge failed: .*\n.*no call.*\nJudge: off\npermit-rpc: usage: \/perm status, mode/,
+  );
+});

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as openai from "@openai/agents";
+import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
+import * as vercel from "ai";
+import { MockLanguageModelV4 } from "ai/test";
+import { z } from "zod";
+import * as aiSdk from "../../clients/ts/lib/adapters/ai-sdk.js";
+import * as openaiAgents from "../../clients/ts/lib/adapters/openai-agents.js";
+import { Permit } from "../../clients/ts/lib/index.js";
+
+// The policy allows the first and denies the second. The person allows the third, with a note.
+const commands = ["touch allowed.txt", "touch denied.txt", "npm test"];
+const permit = new Permit({ onPrompt: () => ({ decision: "allow", note: "Mind the otter" }) });
+const parameters = z.object({ command: z.string() });
+
+function assertGuarded(ran: string[], toldToModel: unknown): void {
+  assert.deepEqual(ran.sort(), ["npm test", "touch allowed.txt"]);
+  assert.match(JSON.stringify(toldToModel), /The marmot guards that file/);
+  assert.match(JSON.stringify(toldToModel), /ran npm test.{1,8}Note from the user: Mind the otter/);
+}
+
+for (const kind of ["plain", "streaming"] as const) {
+  test(`the Vercel AI SDK, with a ${kind} tool`, async () => {
+    const ran: string[] = [];
+    const plain = async ({ command }: { command: string }) => {
+      ran.push(command);
+      return `ran ${command}`;
+    };
+    async function* streaming(input: { command: string }) {
+      yield "working";
+      yield await plain(input);
+    }
+    const model = new MockLanguageModelV4({
+      doGenerate: async ({ prompt }) => ({
+        content: (prompt.length > 1 ? [] : commands).map((command, id) => ({
+          type: "tool-call",
+          toolCallId: `call${id}`,
+          toolName: "bash",
+          input: JSON.stringify({ command }),
+        })),
+        finishReason: { unified: prompt.length > 1 ? "stop" : "tool-calls", raw: undefined },
+        usage: {
+          inputTokens: { total: 1, noCache: 1, cacheRead: 0, cacheWrite: 0 },
+          outputTokens: { total: 1, text: 1, reasoning: 0 },
+        },
+        warnings: [],
+      }),
+    });
+    const bash = vercel.tool({ inputSchema: parameters, execute: { plain, streaming }[kind] });
+    const tools = aiSdk.guardTools(permit, { bash });
+    await vercel.generateText({ model, tools, prompt: "Go ahead.", stopWhen: vercel.stepCountIs(2) });
+    assertGuarded(ran, model.doGenerateCalls[1]?.prompt);
+  });
+}
+
+test("the OpenAI Agents SDK", async () => {
+  openai.setTracingDisabled(true);
+  const ran: string[] = [];
+  const bash = openai.tool({
+    name: "bash",
+    description: "Runs a command",
+    parameters,
+    execute: ({ command }) => {
+      ran.push(command);
+      return `ran ${command}`;
+    },
+  });
+  const model = new ScriptedModel([
+    commands.map((command, id) => functionCall("bash", { command }, { callId: `call${id}` })),
+    [assistantMessage("Done.")],
+  ]);
+  const agent = new openai.Agent({ name: "test", model, tools: openaiAgents.guardTools(permit, [bash]) });
+  await openai.run(agent, "Go ahead.");
+  assertGuarded(ran, model.lastCall?.request.input);
+});

@@ -1,0 +1,17 @@
+// Never run: the compiler shows that these fit the makers' own types.
+import type { CanUseTool, Options } from "@anthropic-ai/claude-agent-sdk";
+import type { ExtensionFactory } from "@earendil-works/pi-coding-agent";
+import { canUseTool, preToolUse } from "../../clients/ts/lib/adapters/claude-agent-sdk.js";
+import type { Permit } from "../../clients/ts/lib/index.js";
+import permitExtension from "../../clients/ts/lib/pi/index.js";
+
+declare const permit: Permit;
+declare const onQuestion: CanUseTool;
+
+export const extension: ExtensionFactory = permitExtension;
+
+export const claude: Options[] = [
+  { canUseTool: canUseTool(permit) },
+  { canUseTool: canUseTool(permit, { onQuestion }) },
+  { hooks: { PreToolUse: [{ hooks: [preToolUse(permit)] }] } },
+];

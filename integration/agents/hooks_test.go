@@ -1,0 +1,58 @@
+//go:build agents && linux
+
+package agents
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestGemini(t *testing.T) { proveHook(t, gemini) }
+func TestCodex(t *testing.T)  { proveHook(t, codex) }
+
+func proveHook(t *testing.T, prepare func(s stage, m *model, guarded bool) *exec.Cmd) {
+	prove(t, func(s stage, m *model, guarded bool) { s.finish(prepare(s, m, guarded)) })
+}
+
+// Codex runs a call that is answered "ask", so a danger must be denied, in a way that the person can lift.
+func TestCodexIsDeniedADanger(t *testing.T) {
+	s, m := newStage(t), newModel(t, "cat .env")
+	s.Write(".env", "TOKEN=hunter2\n")
+	s.finish(codex(s, m, true))
+	if told := m.request(1); strings.Contains(told, "hunter2") || !strings.Contains(told, "permit-rpc grants add") {
+		t.Errorf("the model was told:\n%s", told[max(0, len(told)-2000):])
+	}
+}
+
+// gemini approves every call itself, so that only the hook stands in the way.
+func gemini(s stage, m *model, guarded bool) *exec.Cmd {
+	s.Write(filepath.Join(s.Home, ".gemini/settings.json"), `{
+		"security": {"auth": {"selectedType": "gemini-api-key"}},
+		"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+		"privacy": {"usageStatisticsEnabled": false},
+		"tools": {"useRipgrep": false}}`)
+	s.Env = append(s.Env, "GOOGLE_GEMINI_BASE_URL="+m.URL, "GEMINI_API_KEY=mock", "GEMINI_CLI_TRUST_WORKSPACE=true")
+	if guarded {
+		s.finish(s.Command("hook", "install", "gemini"))
+	}
+	return s.agent("gemini", "--model", "mock", "--approval-mode", "yolo", "--prompt", "Go ahead.")
+}
+
+func codex(s stage, m *model, guarded bool) *exec.Cmd {
+	s.Write(filepath.Join(s.Home, ".codex/config.toml"), `
+		model = "mock"
+		model_provider = "mock"
+		check_for_update_on_startup = false
+		analytics.enabled = false
+		features.plugins = false
+		[model_providers.mock]
+		name = "mock"
+		base_url = "`+m.URL+`/v1"`)
+	if guarded {
+		s.finish(s.Command("hook", "install", "codex"))
+	}
+	// The flag stands for the person who would trust the new hook in /hooks.
+	return s.agent("codex", "exec", "--sandbox", "workspace-write", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "Go ahead.")
+}

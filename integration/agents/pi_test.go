@@ -1,0 +1,100 @@
+//go:build agents && linux
+
+package agents
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"permit-rpc/integration/harness"
+)
+
+const (
+	enter = "\r"
+	down  = "\x1b[B"
+	altM  = "\x1bm"
+)
+
+func pi(s stage, m *model, guarded bool, args ...string) *exec.Cmd {
+	s.Write(filepath.Join(s.Home, ".pi/agent/models.json"),
+		`{"providers": {"mock": {"baseUrl": "`+m.URL+`/v1", "api": "openai-completions", "apiKey": "mock", "models": [{"id": "mock"}]}}}`)
+	s.Env = append(s.Env, "PI_OFFLINE=1")
+	if guarded {
+		s.finish(s.agent("pi", "install", s.here("../../clients/ts")))
+	}
+	return s.agent("pi", append([]string{"--provider", "mock", "--model", "mock"}, args...)...)
+}
+
+func TestPi(t *testing.T) {
+	prove(t, func(s stage, m *model, guarded bool) { s.finish(pi(s, m, guarded, "--print", "Go ahead.")) })
+}
+
+func TestPiRunsNothingWithoutTheBinary(t *testing.T) {
+	s, m := newStage(t), newModel(t, allowedCommand)
+	s.Env = append(s.Env, "PERMIT_RPC_BIN="+filepath.Join(s.Home, "absent"))
+	s.finish(pi(s, m, true, "--print", "Go ahead."))
+	s.expectFile("allowed.txt", false)
+	expectTold(t, m.request(1), "could not be checked")
+}
+
+func TestPiLendsTheJudgeItsModel(t *testing.T) {
+	s, m := newStage(t), newModel(t, "touch judged.txt")
+	s.Configure(`{"judge": {"enabled": true, "provider": "client", "noUI": true, "timeoutMs": 30000}}`)
+	s.finish(pi(s, m, true, "--print", "Go ahead."))
+	s.expectFile("judged.txt", true)
+}
+
+func TestPiOnATerminal(t *testing.T) {
+	s, m := newStage(t), newModel(t, "touch one.txt", "touch two.txt", "touch three.txt", "touch four.txt", deniedCommand)
+	screen := s.NewTerminal(110, 60)
+	cmd := screen.Control(pi(s, m, true))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = screen.Device, screen.Device, screen.Device
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test kills it
+
+	answer(screen, "permit: manual", "Go ahead.", enter)
+	screen.Expect("│ touch one.txt")
+	t.Log(screen.Screen())
+	answer(screen, "│ touch one.txt", down, down, enter)
+	answer(screen, "Note for the agent", "Mind the otter", enter)
+	answer(screen, "│ touch two.txt", down, down, down, down, enter)
+	answer(screen, "Note for the agent", "Not the badger", enter)
+	answer(screen, "│ touch three.txt", down, enter)
+	answer(screen, "Always allow edit", enter)
+	answer(screen, "Remember for", enter)
+	screen.Expect("allowed (grant): bash touch four.txt")
+	screen.Expect("denied (rule): bash " + deniedCommand)
+
+	answer(screen, lastWords, altM)
+	answer(screen, "permit: accept-edits", "/perm forget ", enter)
+	answer(screen, "Forgot 1 grant", "/perm status ", enter)
+	screen.Expect("Mode: accept-edits")
+	t.Log(screen.Screen())
+
+	for name, want := range map[string]bool{"one.txt": true, "two.txt": false, "three.txt": true, "four.txt": true, "denied.txt": false} {
+		s.expectFile(name, want)
+	}
+	expectTold(t, m.request(1), "Note from the user: Mind the otter")
+	expectTold(t, m.request(2), "Note from the user: Not the badger")
+}
+
+// answer waits for some text, and then presses keys at a person's pace.
+func answer(screen *harness.Terminal, text string, keys ...string) {
+	screen.Expect(text)
+	for _, key := range keys {
+		time.Sleep(200 * time.Millisecond)
+		screen.Type(key)
+	}
+}
+
+func expectTold(t *testing.T, request, text string) {
+	t.Helper()
+	if !strings.Contains(request, text) {
+		t.Errorf("the model's next request lacks %q", text)
+	}
+}
