@@ -3,11 +3,14 @@
 package integration
 
 import (
+	"io"
 	"os"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
 
 	"permit-rpc/integration/harness"
 	"permit-rpc/schema"
@@ -168,6 +171,23 @@ func TestDeletedWorkingDirectoryIsAClearError(t *testing.T) {
 		output, err := world.Program("sh", "-c", `mkdir gone && cd gone && rmdir ../gone && "$0" `+args, harness.Binary).CombinedOutput()
 		if err == nil || !strings.Contains(string(output), "the working directory is gone") {
 			t.Errorf("%q: %v, %s", args, err, output)
+		}
+	}
+}
+
+func TestExplainIsInColourOnATerminal(t *testing.T) {
+	t.Parallel()
+	for variable, coloured := range map[string]bool{"NO_COLOR=": true, "NO_COLOR=1": false} {
+		world := harness.NewWorld(t)
+		world.Env = append(world.Env, variable)
+		keyboard, err := pty.Start(world.Command("explain", "ls"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		output, _ := io.ReadAll(keyboard) // a pty ends with an error
+		keyboard.Close()
+		if !strings.Contains(string(output), "allow") || strings.Contains(string(output), "\x1b[32mallow") != coloured {
+			t.Errorf("%s: got %q", variable, output)
 		}
 	}
 }

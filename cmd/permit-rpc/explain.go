@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/decide/judge"
@@ -60,32 +60,45 @@ func (a *app) printExplanation(result schema.ExplainResult) {
 // printEffects lists the effects under their parts, with what is not allowed explained below it.
 func (a *app) printEffects(effects []schema.ExplainedEffect) {
 	var parts []string
+	byPart := map[string][]schema.ExplainedEffect{}
 	kindWidth, byWidth := 0, 0
 	for _, e := range effects {
-		if !slices.Contains(parts, e.Part) {
+		if byPart[e.Part] == nil {
 			parts = append(parts, e.Part)
 		}
+		byPart[e.Part] = append(byPart[e.Part], e)
 		kindWidth, byWidth = max(kindWidth, len(e.Kind)), max(byWidth, len(e.By))
 	}
 	for _, part := range parts {
 		if part != "" {
 			a.printf("%s\n", a.paint(bold, printable.Text(part)))
 		}
-		for _, e := range effects {
-			if e.Part != part {
-				continue
-			}
-			columns := fmt.Sprintf("  %s  %s  %-*s  ",
+		for _, e := range byPart[part] {
+			a.printf("  %s  %s  %-*s  %s\n",
 				a.paint(decisionStyles[e.Decision], fmt.Sprintf("%-5s", e.Decision)),
 				a.paint(faint, fmt.Sprintf("%-*s", byWidth, e.By)),
-				kindWidth, e.Kind)
-			a.printf("%s%s\n", columns, printable.Text(e.Subject))
+				kindWidth, e.Kind, printable.Text(e.Subject))
 			if e.Decision != schema.Allow && e.Reason != "" {
-				a.printf("%*s%s\n", ansi.StringWidth(columns), "", a.paint(faint, printable.Text(e.Reason)))
+				a.printWhy(e)
 			}
 		}
 	}
 	if len(effects) > 0 {
 		a.printf("\n")
+	}
+}
+
+func (a *app) printWhy(e schema.ExplainedEffect) {
+	const indent = "         "
+	why := e.Reason
+	if rest, named := strings.CutPrefix(why, "`"+e.Part+"` "); named { // the heading has said it
+		why = "It " + rest
+	}
+	why = printable.Text(why)
+	if columns, _, err := term.GetSize(int(a.stdout.Fd())); err == nil {
+		why = ansi.Wordwrap(why, columns-len(indent), "")
+	}
+	for line := range strings.SplitSeq(why, "\n") {
+		a.printf("%s%s\n", indent, a.paint(faint, line))
 	}
 }
