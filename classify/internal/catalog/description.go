@@ -14,7 +14,7 @@ import (
 // description is an entry as it is written.
 type description struct {
 	traits
-	Flags    lines        `json:"flags"`
+	Flags    lines           `json:"flags"`
 	When     []formText      `json:"when"`
 	Open     bool            `json:"open"`
 	Style    string          `json:"style"`

@@ -135,7 +135,8 @@ func (r *reader) readKeyword(text string) bool {
 // takeValues records a flag. Its first value starts at valueAt in the word at hand, or is the next word if that is 0.
 func (r *reader) takeValues(name string, spec flag, valueAt int) {
 	if len(spec.values) == 0 || spec.optional && valueAt == 0 {
-		if valueAt > 0 { // --force=false may mean the opposite
+		value := r.words[r.at].Text[min(valueAt, len(r.words[r.at].Text)):]
+		if valueAt > 0 && (value != "true" && value != "false" || r.isTested(name)) { // --dry-run=false means the opposite
 			r.meetStranger(r.words[r.at].String(), valueAt)
 		} else if spec.optional && name == "-i" && r.at+1 < len(r.words) && r.words[r.at+1].Is("") {
 			r.at++ // BSD spells it sed -i ''
@@ -204,6 +205,17 @@ func (r *reader) lookUp(name string) (flag, bool) {
 		}
 	}
 	return flag{}, false
+}
+
+func (r *reader) isTested(name string) bool {
+	for each := range r.inForce {
+		for _, form := range each.forms {
+			if slices.ContainsFunc(slices.Concat(form.when, form.and, form.unless), func(t test) bool { return t.flag == name }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *reader) style() string {

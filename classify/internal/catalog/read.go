@@ -85,7 +85,7 @@ func (r *reader) isInfo() bool {
 func (r *reader) readOperand() {
 	current := r.words[r.at]
 	if r.HasSubcommands && len(r.operands) == 0 {
-		if !current.IsKnown() {
+		if !current.IsKnown() && (current.Many || !strings.ContainsAny(current.Text, "./=")) {
 			r.doubts = append(r.doubts, "its subcommand "+current.String()+" cannot be worked out")
 		} else if candidates := narrow(r.below, len(r.levels), current.Text); len(candidates) > 0 {
 			r.enter(candidates)

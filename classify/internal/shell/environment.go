@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 	"permit-rpc/classify/pattern"
 )
@@ -43,7 +44,7 @@ const (
 		"RANDOM SRANDOM SECONDS LINENO OPTIND MAILCHECK UID EUID PPID GROUPS FUNCNAME FUNCNEST PIPESTATUS DIRSTACK EPOCH* " +
 		"ZDOTDIR FPATH NULLCMD READNULLCMD LD_* DYLD_*"
 	steeringNames = "*PATH *_OPTIONS *OPTS *OPT *FLAGS *ARGS GIT_* *PAGER *EDITOR VISUAL BROWSER *CONFIG* *RC *_PROXY *_HOME XDG_* " +
-		"*COMMAND* *_CMD *SHELL* *WRAPPER *RUNNER *LINKER *ASKPASS *PRELOAD *PLUGINS *STARTUP *HOOK* *_BIN *BINARY *EXECUTABLE* " +
+		"*COMMAND* *_CMD *SHELL* *WRAPPER *RUNNER *LINKER *ASKPASS *PRELOAD *PLUGINS *STARTUP *_HOOK* *_BIN *BINARY *EXECUTABLE* " +
 		"CC CXX LD AR RUSTC RUSTDOC GOROOT GOENV GOPROXY GOTOOLCHAIN GOCACHEPROG MAKE* LESS* PERL* RUBYLIB PYTHONHOME PYTHONINSPECT PYTHONBREAKPOINT " +
 		"PYTHONWARNINGS *REGISTRY* *INDEX* GH_HOST GH_DEBUG GITLAB_HOST DOCKER_* TAPE GZIP BZIP* *ZIP ZIPINFO CORECLR_*"
 )
@@ -75,7 +76,7 @@ func (a assignment) sway() sway {
 		return steering
 	case plain && (a.value.IsNumber() || listed("true false yes no on off", strings.ToLower(value))):
 		return toggle
-	case plain:
+	case plain, place.IsSecretVariable(name) && !strings.ContainsAny(value, "/ ") && !listed("*_FILE *_DIR *HELPER *PROVIDER* *CREDENTIALS", name):
 		return label
 	}
 	return setting

@@ -109,15 +109,14 @@ func (a *analysis) mayExist(c *command, spelled string, asFolder bool) bool {
 func (a *analysis) matchNames(c *command, prefix, segment string) (matches []string, sure bool) {
 	dir, sure := a.view.Trace(c.dir, prefix, c.unsettled())
 	entries, complete := a.view.List(dir)
-	// Classes such as [:alpha:] are beyond path.Match.
-	if !sure || !complete || a.ledger.fills(dir) || strings.Count(segment, "[") > strings.Count(segment, `\[`)+1 || !a.spend(len(entries)/64) {
+	segment, translated := forMatch(segment)
+	if !sure || !complete || !translated || a.ledger.fills(dir) || !a.spend(len(entries)/64) {
 		return nil, false
 	}
 	names := append(a.ledger.namesIn(dir), ".", "..") // older shells let .* match these two
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	segment = strings.Replace(segment, "[!", "[^", 1)
 	for _, name := range names {
 		matched, err := path.Match(segment, name)
 		if err != nil {
@@ -129,4 +128,24 @@ func (a *analysis) matchNames(c *command, prefix, segment string) (matches []str
 	}
 	slices.Sort(matches)
 	return slices.Compact(matches), true
+}
+
+// forMatch spells a pattern as path.Match reads it. It reports false for a class such as [[:alpha:]].
+func forMatch(pattern string) (string, bool) {
+	text, inBrackets := []byte(pattern), false
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] == '\\':
+			i++
+		case text[i] == '[' && inBrackets:
+			return "", false
+		case text[i] == '[':
+			if inBrackets = true; i+1 < len(text) && text[i+1] == '!' {
+				text[i+1] = '^'
+			}
+		case text[i] == ']':
+			inBrackets = false
+		}
+	}
+	return string(text), true
 }

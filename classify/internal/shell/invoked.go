@@ -17,8 +17,8 @@ type invoked struct {
 	*catalog.Invocation
 	name   string
 	filter place.Filter
-	// reads and writes are the effects on the paths that it names.
-	reads, writes []*effect.Effect
+	// reads are the effects on the paths that it reads.
+	reads []*effect.Effect
 	// changed says that it names a path to change, whether or not that could be worked out.
 	changed bool
 	// ranScript says that it handed a line to a shell, which printed scriptOutput.
@@ -65,6 +65,10 @@ func (v *invoked) changeFolder() {
 // finish records that the program runs, unless the changes to its paths are all there is to it.
 func (v *invoked) finish() {
 	class := min(v.Class, v.floor)
+	if class == effect.Project && v.ledger.recipe != "" && v.name != "git" {
+		v.needsLine = true
+		v.command.doubt(effect.Inline, "it may run "+v.ledger.recipe+", which the same call writes")
+	}
 	v.heavier, v.heavierEnd, v.unsure = v.Heavier, v.HeavierEnd, v.unsure || v.Unsure
 	if class >= effect.Edit {
 		v.mayPrintSecrets()
@@ -162,7 +166,7 @@ func (v *invoked) output() word.Word {
 	case v.Prints == "root" && v.dir != "":
 		output = word.Literal(v.repository() + "\n")
 	case v.Prints == "temp":
-		output = word.Literal(filepath.Join(v.view.TempDir(), "tmp.XXXXXXXXXX") + "\n")
+		output = v.temporaryPath()
 	case v.Prints == "names":
 		output = v.listing()
 	case v.name == "cat" && len(v.words) == 1:
@@ -180,6 +184,19 @@ func (v *invoked) output() word.Word {
 		output.Downloaded = output.Downloaded || arg.Downloaded
 	}
 	return output
+}
+
+// temporaryPath stands for the path that mktemp makes. Its X's change nothing about where it lies.
+func (v *invoked) temporaryPath() word.Word {
+	for _, use := range v.Uses {
+		if use.Role == catalog.Write && use.Index != catalog.Implied {
+			if use.Flag != "" || !strings.Contains(filepath.Base(use.Word.Text), "XXX") || !use.Word.IsKnown() {
+				return anything
+			}
+			return word.Literal(use.Word.Text + "\n")
+		}
+	}
+	return word.Literal(filepath.Join(v.view.TempDir(), "tmp.XXXXXXXXXX") + "\n")
 }
 
 func (v *invoked) namesInput() bool {

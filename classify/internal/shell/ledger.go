@@ -15,6 +15,8 @@ type ledger struct {
 	changes map[string]change
 	// above has the folders that hold a changed path, with the names by which they lead there.
 	above map[string][]string
+	// recipe names a file that the call wrote, and that build tools run without being told to.
+	recipe string
 	// background says that a job was left running.
 	background bool
 }
@@ -49,6 +51,9 @@ func (l *ledger) record(c *command, path string, made change) {
 		unsettled: old.unsettled || made.unsettled, filled: old.filled || made.filled, removed: old.removed || made.removed,
 		racing: old.racing || c.concurrent || l.background, maker: old.maker, content: cmp.Or(made.content, old.content),
 	}
+	if made.authored && listed(recipeFiles, filepath.Base(path)) {
+		l.recipe = filepath.Base(path)
+	}
 	if !seen && !made.removed {
 		l.index(path)
 	}
@@ -71,7 +76,7 @@ func (l *ledger) racing() (early ledger, found bool) {
 			if early.changes == nil {
 				early.changes = map[string]change{}
 			}
-			early.changes[path] = made
+			early.changes[path], early.recipe = made, l.recipe
 			early.index(path)
 		}
 	}

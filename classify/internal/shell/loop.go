@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -118,10 +119,11 @@ func (a *analysis) define(c *command, decl *syntax.FuncDecl, st state) outcome {
 }
 
 func (a *analysis) callFunction(c *command, called function, st state) outcome {
-	if slices.Contains(a.calling, called.name) && a.concurrent {
+	key := fmt.Sprintf("%p", called.body)
+	if slices.Contains(a.calling, key) && a.concurrent {
 		c.danger(effect.ForkBomb)
 	}
-	if called.body == nil || slices.Contains(a.calling, called.name) {
+	if called.body == nil || slices.Contains(a.calling, key) {
 		c.doubt(effect.Unknown, "what the function "+called.name+" does here cannot be worked out")
 		return either(st.in())
 	}
@@ -130,7 +132,7 @@ func (a *analysis) callFunction(c *command, called function, st state) outcome {
 	}
 	saved, callers := a.scope, arguments(st)
 	a.text, a.nested = called.text, a.nested || called.text != a.text
-	a.calling = append(slices.Clip(a.calling), called.name)
+	a.calling = append(slices.Clip(a.calling), key)
 	inside := st.with("@", c.words[1:]...)
 	for _, each := range c.assignments {
 		inside = inside.with(each.name, each.value)

@@ -66,7 +66,7 @@ func (c *command) locate(spelled string) (name, shown string) {
 	if dir == "" {
 		return name, name
 	}
-	if listed(systemFolders, strings.TrimSuffix(dir, "/")) && !c.view.Inside(spelled) {
+	if c.isProgramFolder(strings.TrimSuffix(dir, "/")) {
 		c.weighAuthorship(spelled)
 		return name, name
 	}
@@ -88,6 +88,12 @@ func (c *command) locate(spelled string) (name, shown string) {
 	}
 	c.weighAuthorship(resolved)
 	return name, spelled
+}
+
+// isProgramFolder reports whether a folder holds installed programs: it is the system's, or on the PATH.
+func (c *command) isProgramFolder(dir string) bool {
+	searched, _ := c.view.Getenv("PATH")
+	return filepath.IsAbs(dir) && !c.view.Inside(dir) && (listed(systemFolders, dir) || slices.Contains(filepath.SplitList(searched), dir))
 }
 
 // weighAuthorship makes running a file that the call itself wrote inline code.

@@ -69,12 +69,6 @@ func (v *invoked) runTask(use catalog.Use) {
 		}
 		v.weighTask(v.Invocation, use.Word, use.Index)
 	}
-	for path, made := range v.ledger.changes {
-		if made.authored && listed(recipeFiles, filepath.Base(path)) {
-			v.needsLine = true
-			v.command.doubt(effect.Inline, "it runs a recipe that the same call writes")
-		}
-	}
 }
 
 func (v *invoked) runScript(use catalog.Use) {
