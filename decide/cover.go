@@ -67,6 +67,8 @@ func (r *review) coveredByGrant(f *finding) bool {
 	switch {
 	case f.Unresolved:
 		return own.exactCommand
+	case f.sweepsSecret():
+		return r.has(rules.Read, f.Subject) || !f.outside && (own.exactCommand || r.hasDanger(effect.Secret, effect.Secret))
 	case f.ownAction() && (own.command || own.action && f.Class != effect.Inline && f.Class != effect.Unknown):
 		return true
 	case f.Kind.OnPath():
@@ -128,6 +130,8 @@ func (r *review) ruleReaches(rule *rules.Rule, f *finding) bool {
 		return rule.Exact() && liftsDanger(rule, f)
 	case f.Unresolved:
 		return rule.Exact() && rule.HasCommand() && rule.Host == "" && !f.Redirect
+	case f.sweepsSecret():
+		return rule.Exact() && (rule.HasPath() && f.part.rules.NamesItself(rule, f.Subject) || !rule.HasPath() && !f.outside)
 	case rule.HasPath() || rule.Host != "" || f.ownAction():
 		return true
 	case f.outside:

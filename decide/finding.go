@@ -23,8 +23,8 @@ type part struct {
 	outer   *part
 	rules   rules.Part
 	dangers []*effect.Effect
-	// runs and acts say that it has a Run effect, and any effect other than a danger.
-	runs, acts bool
+	// runs, inline and acts say that it has a Run effect, inline code, and any effect but a danger.
+	runs, inline, acts bool
 
 	grants    *partGrants
 	alwaysAsk *bool
@@ -50,6 +50,10 @@ func (f *finding) catastrophic() bool {
 	hazard, _ := effect.HazardOf(f.Subject)
 	return hazard.Catastrophe
 }
+
+// sweepsSecret reports whether the effect is a credential that a recursive read would take in.
+// A yes to the folder or to the program was not given with that file in mind.
+func (f *finding) sweepsSecret() bool { return f.Kind == effect.Read && f.Class == effect.Sensitive }
 
 // ownAction reports whether the effect is what its command is for: running, or using a known path
 // in the workspace. That is as far as a yes to the command reaches.

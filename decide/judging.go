@@ -39,7 +39,7 @@ func (r *review) keepJudgeInBounds() {
 func (r *review) withinJudgesBounds() bool {
 	for i := range r.findings {
 		f := &r.findings[i]
-		if f.by == schema.ByJudge && (f.outside || f.Unresolved) || f.by != schema.ByJudge && f.answer != allow || r.meetsAlwaysAsk(f.part) {
+		if f.by == schema.ByJudge && (f.outside || f.Unresolved || f.sweepsSecret()) || f.by != schema.ByJudge && f.answer != allow || r.meetsAlwaysAsk(f.part) {
 			return false
 		}
 	}

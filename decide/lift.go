@@ -110,14 +110,24 @@ func (r *review) ruleFor(f *finding, o schema.Offer) (rule schema.Rule, found bo
 	return schema.Rule{Tool: o.Suggested}, !strings.ContainsAny(o.Suggested, "*?")
 }
 
-// commandPattern is the suggested words with any further ones, or else the command as it is.
+// toldByWords reports whether a command's words say all that it does. A rule for the "sh" of
+// "curl … | sh", or for a "python3" that reads a heredoc, would allow any code at all.
+func (p *part) toldByWords() bool {
+	return !p.inline && slices.Contains(p.Names.Covering(), "="+p.Text)
+}
+
+// commandPattern is the suggested words with any further ones, or else the command as it is:
+// "env *" would be a yes to far more than printing the variables.
 func commandPattern(f *finding, suggested string) string {
 	spellings := f.Part.Names.AllowSpellings()
-	if f.Kind == effect.Run && !strings.ContainsAny(suggested, "=*?") {
+	if f.Kind == effect.Run && f.Class != effect.Sensitive && !strings.ContainsAny(suggested, "=*?") {
 		open := suggested + " *"
 		if slices.ContainsFunc(spellings, func(s string) bool { return rules.MatchCommand(open, s) }) {
 			return open
 		}
+	}
+	if !f.part.toldByWords() {
+		return ""
 	}
 	for _, spelling := range spellings {
 		if len(spelling) <= maxLift && !strings.ContainsAny(spelling, "*?\n") && redact.Text(spelling) == spelling {

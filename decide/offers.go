@@ -84,6 +84,8 @@ func (r *review) offerFor(f *finding) schema.Offer {
 	case f.Kind == effect.Run:
 		levels, suggested := names.Offered()
 		return schema.Offer{Tool: rules.Bash, Levels: levels, Suggested: suggested}
+	case f.sweepsSecret():
+		return narrowest(rules.Read, f.Subject)
 	case f.Kind.OnPath():
 		return r.pathOffer(f)
 	case f.Kind != effect.Tool:

@@ -152,8 +152,10 @@ func (r *review) instead(f *finding) string {
 	switch {
 	case f.why == changeInPlan:
 		return "Describe the change in your plan instead."
-	case f.why == tooLarge, f.why == failure:
-		return "Try a shorter, simpler call instead."
+	case f.why == tooLarge:
+		return "Split it into smaller calls instead."
+	case f.why == failure:
+		return "Correct it, or try a simpler call instead."
 	case f.hit != nil && (f.hit.Unsure || f.hit.Reached != ""):
 		return "Name a narrower folder instead."
 	case f.insist && f.answer == deny:
@@ -197,11 +199,11 @@ func (r *review) doing(f *finding) string {
 	switch {
 	case f.Kind == effect.Danger:
 		hazard, _ := effect.HazardOf(f.Subject)
-		does = cmp.Or(hazard.Does, "is dangerous")
+		does = cmp.Or(hazard.Does, "is dangerous") + " (danger " + f.Subject
 		if f.Cause != nil {
-			does += ", " + r.path(f.Cause.Subject)
+			does += ", for " + r.path(f.Cause.Subject)
 		}
-		does += " (danger " + f.Subject + ")"
+		does += ")"
 	case f.Kind.OnPath():
 		does = f.Kind.String() + "s " + r.path(f.Subject)
 	case f.Kind == effect.Fetch && f.Class == effect.Publish:

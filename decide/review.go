@@ -114,6 +114,7 @@ func (r *review) gather(effects []*effect.Effect) {
 			p.dangers = append(p.dangers, e)
 		}
 		p.runs, p.acts = p.runs || e.Kind == effect.Run, p.acts || e.Kind != effect.Danger
+		p.inline = p.inline || e.Kind == effect.Run && e.Class == effect.Inline
 		outside := e.Kind.OnPath() && !e.Unresolved && r.workspaceRoot(e.Subject) == ""
 		r.findings[i] = finding{Effect: e, part: p, hits: p.rules.Restricting(e), outside: outside}
 	}
