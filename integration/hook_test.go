@@ -226,6 +226,15 @@ func TestClaudeHookLeavesTheHostItsOwnBusiness(t *testing.T) {
 	for name, want := range map[string]string{"new.md": "", "run.sh": "deny", "../CLAUDE.md": "deny", "link.md": "deny"} {
 		expectHook(t, w, "claude", planning("Write", fields{"file_path": plans + "/" + name, "content": "x"}), want)
 	}
+	session := filepath.Join(w.Home, ".claude/projects/p")
+	read := func(name string) fields {
+		return with(planning("Read", fields{"file_path": session + name}), fields{"transcript_path": session + "/s1.jsonl"})
+	}
+	for name, want := range map[string]string{"/memory/a.md": "", "/s1/tool-results/t.txt": "", "/s1/tool-results/.env": "ask", "/s2.jsonl": "ask"} {
+		expectHook(t, w, "claude", read(name), want)
+	}
+	w.Configure(`{"rules":[{"action":"ask","path":"~/.claude/**"}]}`)
+	expectHook(t, w, "claude", read("/memory/a.md"), "ask")
 }
 
 func TestClaudeHookKeepsTheProjectAfterCd(t *testing.T) {

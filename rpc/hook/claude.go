@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"permit-rpc/classify"
 	"permit-rpc/schema"
@@ -29,22 +30,24 @@ func readClaude(c *call, in *input, getenv func(string) string) {
 	if c.hostMode == "dontAsk" {
 		c.cannotAsk = "Claude Code is set not to ask"
 	}
-	if c.Tool == "Write" || c.Tool == "Edit" || c.Tool == "Read" {
-		home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
-		c.untouched = isPlanFile(c.Input, filepath.Join(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "plans"))
+	path, transcript := member[string](c.Input, "file_path"), in.text("transcript_path")
+	if path != "" && (c.Tool == "Read" || c.Tool == "Write" || c.Tool == "Edit") {
+		own := cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), ".claude"))
+		c.housekeeping = isNoteIn(filepath.Join(own, "plans"), path) ||
+			isNoteIn(filepath.Join(filepath.Dir(transcript), "memory"), path) ||
+			c.Tool == "Read" && isFileIn(filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "tool-results"), path)
 	}
 }
 
-// isPlanFile spots the host keeping its plan. The file lies outside the workspace, and to deny
-// writing it would break the host's plan mode.
-func isPlanFile(arguments any, plans string) bool {
-	path := member[string](arguments, "file_path")
-	if filepath.Ext(path) != ".md" || !filepath.IsAbs(path) || !filepath.IsAbs(plans) {
+func isNoteIn(folder, path string) bool { return filepath.Ext(path) == ".md" && isFileIn(folder, path) }
+
+// isFileIn resolves only what is above the folder, so a link in its place or in it does not count.
+func isFileIn(folder, path string) bool {
+	if !filepath.IsAbs(folder) || !filepath.IsAbs(path) {
 		return false
 	}
-	// Only the folder above is resolved, so a plans folder that is a link to elsewhere does not count.
-	plans = filepath.Join(classify.Resolve("", filepath.Dir(plans)), filepath.Base(plans))
-	return filepath.Dir(classify.Resolve("", path)) == plans
+	folder = filepath.Join(classify.Resolve("", filepath.Dir(folder)), filepath.Base(folder))
+	return filepath.Dir(classify.Resolve("", path)) == folder
 }
 
 func replyClaude(c *call, a answer) object {

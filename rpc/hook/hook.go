@@ -69,8 +69,8 @@ type call struct {
 	prompting bool
 	// hostsToGrant says that a yes would give away something that the pipeline has not seen.
 	hostsToGrant bool
-	// untouched says that the call is the host's own bookkeeping.
-	untouched bool
+	// housekeeping says that the call is about the host's own notes, which lie outside the workspace.
+	housekeeping bool
 }
 
 // answer is what to tell the host. With no decision it abstains: the host's own rules and prompt apply.
@@ -119,7 +119,7 @@ func (c *call) consider(ctx context.Context, options Options) (_ answer, err err
 	if in.has("cursor_version") { // Cursor also runs the hooks in Claude Code's settings
 		c.format = formatOf("cursor")
 	}
-	if c.format.read(c, in, options.Getenv); in.err != nil || c.untouched {
+	if c.format.read(c, in, options.Getenv); in.err != nil {
 		return answer{}, in.err
 	}
 	if options.Unattended {
@@ -146,6 +146,8 @@ func (c *call) answer(s decide.Screening) answer {
 	case s.Decision != schema.Ask:
 		return answer{s.Decision, s.Reason}
 	case !s.Insist || c.prompting:
+		return answer{}
+	case c.housekeeping && s.By == schema.ByWorkspace && s.Risk != schema.Critical: // outside, and no danger besides
 		return answer{}
 	case c.cannotAsk == "":
 		return answer{schema.Ask, s.Reason}
