@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +29,19 @@ The agent runs this; you run "permit-rpc hook install HOST" once.`,
 	}
 	command.AddCommand(a.hookInstallCommand(), a.hookUninstallCommand())
 	return command
+}
+
+// execute runs the command line. A plain hook runs before every tool call, so it is spared building the other commands.
+func (a *app) execute(args []string) (*cobra.Command, error) {
+	if len(args) != 2 || args[0] != "hook" || !slices.Contains(settings.Hosts(), args[1]) {
+		return a.rootCommand().ExecuteC()
+	}
+	command := &cobra.Command{}
+	command.SetContext(context.Background())
+	if err := a.readFlags(command, nil); err != nil {
+		return command, err
+	}
+	return command, a.answerHook(command, args[1:])
 }
 
 func oneHost(_ *cobra.Command, args []string) error {

@@ -12,7 +12,7 @@ var version = "0.1.0-dev"
 
 func main() {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
-	command, err := a.rootCommand().ExecuteC()
+	command, err := a.execute(os.Args[1:])
 	os.Exit(a.report(command, err))
 }
 
