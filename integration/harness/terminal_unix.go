@@ -81,7 +81,8 @@ func (t *Terminal) Answer(keys string) {
 	t.world.T.Helper()
 	t.Expect("enter confirm")
 	t.Type(keys)
-	t.Await("the dialog to close", func() bool { return !t.Raw() })
+	// The emulator lags behind the modes, and the next Answer must not take these hints for its own.
+	t.Await("the dialog to close", func() bool { return !t.Raw() && !strings.Contains(t.Screen(), "enter confirm") })
 }
 
 // Raw reports whether the terminal's modes differ from those it started with.

@@ -43,7 +43,7 @@ func addsTo(summary string, value any) bool {
 	case bool:
 		return value
 	case []any:
-		return len(value) > 0 && value[len(value)-1] != summary
+		return slices.ContainsFunc(value, func(word any) bool { return !strings.Contains(summary, spell(word)) })
 	case map[string]any:
 		return len(value) > 0
 	}

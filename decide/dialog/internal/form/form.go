@@ -2,6 +2,7 @@
 package form
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -71,7 +72,10 @@ func (b *Box) SetPrompt(prompt schema.Prompt) {
 	if !sameOffers(prompt.Offers, b.prompt.Offers) && (b.stage == picking || b.stage == confirming) {
 		b.stage = choosing
 	}
-	b.prompt, b.pager.width = prompt, 0
+	// A long diff takes a while to lay out, and most changes are only to the queue.
+	if b.prompt.Waiting = prompt.Waiting; !reflect.DeepEqual(prompt, b.prompt) {
+		b.prompt, b.pager.width = prompt, 0
+	}
 }
 
 // Attach puts the path of a saved clipboard image in the note, or says why there is none.

@@ -116,7 +116,7 @@ func TestAPatchNamesEachFile(t *testing.T) {
 
 func TestArgumentsThatTheSummaryLacksAreShown(t *testing.T) {
 	input := map[string]any{
-		"command": []any{"bash", "-lc", "ls src"}, "workdir": "src", "env": map[string]any{"A": "<b>"},
+		"command": []any{"ls", "src"}, "workdir": "src", "env": map[string]any{"A": "<b>"},
 		"timeout": 5.0, "background": false, "description": "Look\naround",
 	}
 	for tool, want := range map[string]string{
@@ -127,7 +127,7 @@ func TestArgumentsThatTheSummaryLacksAreShown(t *testing.T) {
 		"ls src": `
 › ls src
   background: false
-  command: ["bash","-lc","ls src"]
+  command: ["ls","src"]
   description: Look
     around
   env: {"A":"<b>"}
