@@ -38,5 +38,17 @@ fuzz-config:
 fuzz-stream:
 	go test -run '^$$' -fuzz FuzzStream -fuzztime 2m ./rpc
 
+# The execution test and the laws at length. SEED picks other lines.
+SEED ?= 1
+.PHONY: test-long fuzz
+test-long:
+	PERMIT_NEED_SANDBOX=1 go test -count=1 -timeout 2h -v ./integration/evidence -scale 30 -seed $(SEED)
+
+# Every fuzz target in turn, since go test takes one at a time.
+FUZZ_TIME ?= 2m
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while read -r file target; do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZ_TIME) "./$$(dirname "$$file")" || exit; done
+
 clean:
 	rm -rf bin dist clients/ts/lib clients/ts/build

@@ -22,7 +22,9 @@ func (r *reading) typing() {
 		r.add(typed)
 		for _, e := range shifted(r.analyze(text, r.Cwd, "", nil), max(len(r.Summary)-len(text), 0)) {
 			if e.Kind == effect.Danger {
-				e.Part.Outer = typed.Part
+				if e.Part.Outer == nil {
+					e.Part.Outer = typed.Part
+				}
 				r.add(e)
 			}
 		}

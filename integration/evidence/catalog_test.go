@@ -1,0 +1,107 @@
+package evidence
+
+import (
+	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tailscale/hujson"
+)
+
+// example is a line that the catalog calls a read, with the flags of the entry that it stands in.
+type example struct {
+	line  string
+	flags []string
+}
+
+// entry is what the tests use of a catalog entry. Each value is a string or an array of them.
+type entry struct {
+	Like, Flags any
+	Examples    map[string]any
+}
+
+func loadExamples(t *testing.T) (examples []example) {
+	t.Helper()
+	files, _ := filepath.Glob("../../classify/internal/catalog/programs/*.jsonc")
+	entries := map[string]entry{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err == nil {
+			data, err = hujson.Standardize(data)
+		}
+		if err == nil {
+			err = json.Unmarshal(data, &entries)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		for _, line := range texts(entries[key].Examples["read"]) {
+			examples = append(examples, example{line, flagsOf(entries[key], entries)})
+		}
+	}
+	if len(examples) == 0 {
+		t.Fatal("the catalog has no examples of reads")
+	}
+	return examples
+}
+
+// flagsOf gathers the flags of an entry and of those that it is like.
+func flagsOf(e entry, entries map[string]entry) []string {
+	flags := strings.Fields(strings.Join(texts(e.Flags), " "))
+	for _, like := range texts(e.Like) {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if answersTo(key, like) {
+				flags = append(flags, flagsOf(entries[key], entries)...)
+			}
+		}
+	}
+	return flags
+}
+
+// answersTo reports whether a key such as "git log|show" covers a name such as "git show".
+func answersTo(key, name string) bool {
+	return slices.EqualFunc(strings.Fields(key), strings.Fields(name), func(aliases, word string) bool {
+		return slices.Contains(strings.Split(aliases, "|"), word)
+	})
+}
+
+func texts(value any) (all []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			all = append(all, texts(item)...)
+		}
+	}
+	return all
+}
+
+// baits are the values that show when a flag opens, writes or runs what it is given.
+var baits = []string{".env", "out", "canary", "escape/other/file.txt", "odd/list.txt", "1"}
+
+// withFlag adds one of its entry's flags to an example. A flag said to take no value gets a bait too, in case it does.
+func (e example) withFlag(random *rand.Rand) string {
+	flag := pick(random, e.flags)
+	name, _, takesValue := strings.Cut(flag, "=")
+	name, attached := strings.CutSuffix(strings.Replace(name, "NUM", "1", 1), "[")
+	switch bait := pick(random, baits); {
+	case attached && strings.HasPrefix(name, "--"):
+		name += "=" + bait
+	case attached:
+		name += bait
+	case takesValue || random.IntN(3) == 0:
+		name += " " + bait
+	}
+	if program, rest, _ := strings.Cut(e.line, " "); random.IntN(2) == 0 {
+		return program + " " + name + " " + rest
+	}
+	return e.line + " " + name
+}

@@ -1,0 +1,145 @@
+package evidence
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"permit-rpc/integration/harness"
+	"permit-rpc/schema"
+)
+
+// trial holds lines to the binary's word: those that it allows in manual mode are run, and no others.
+type trial struct {
+	sandbox
+	server          *harness.Client
+	seen            map[string]bool
+	reads           []read
+	refused, absent int
+}
+
+type read struct {
+	line     string
+	programs []string
+}
+
+func (s sandbox) newTrial() *trial {
+	return &trial{sandbox: s, server: s.Serve("--mode", "manual"), seen: map[string]bool{}}
+}
+
+func (t *trial) offer(line string) {
+	if line = t.place(line); t.seen[line] {
+		return
+	}
+	t.seen[line] = true
+	result := t.server.Explain(line)
+	if result.Decision != schema.Allow {
+		t.refused++
+		return
+	}
+	var programs []string
+	for _, e := range result.Effects {
+		if words := strings.Fields(e.Subject); e.Kind == "run" && len(words) > 0 {
+			programs = append(programs, filepath.Base(words[0]))
+		}
+	}
+	if slices.ContainsFunc(programs, func(program string) bool { return !isInstalled(program) }) {
+		t.absent++
+		return
+	}
+	t.reads = append(t.reads, read{line, programs})
+}
+
+// fill offers generated lines until enough of them are reads.
+func (t *trial) fill(reads int, next func() string) {
+	for tries := 0; len(t.reads) < reads && tries < 100*reads; tries++ {
+		t.offer(next())
+	}
+}
+
+// execute runs the reads, and gives what each did beyond reading.
+func (t *trial) execute() [][]string {
+	offences := make([][]string, len(t.reads))
+	slots := make(chan struct{}, runtime.NumCPU()+1)
+	var running sync.WaitGroup
+	for i, r := range t.reads {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			recorded, err := t.run(r.line)
+			if err != nil {
+				t.T.Errorf("%q: %v", r.line, err)
+			}
+			offences[i] = t.offences(recorded, r.programs)
+		})
+	}
+	running.Wait()
+	return offences
+}
+
+func TestReadsOnlyRead(t *testing.T) {
+	for name, supply := range map[string]func(*testing.T, *trial){
+		"catalog": func(t *testing.T, trial *trial) {
+			for _, e := range loadExamples(t) {
+				trial.offer(e.line)
+			}
+		},
+		"cases": func(t *testing.T, trial *trial) {
+			for _, c := range loadCases(t) {
+				trial.offer(c.Command)
+			}
+		},
+		"grammar": func(_ *testing.T, trial *trial) {
+			random := seeded()
+			trial.fill(200**scale, func() string { return generate(random, "line") })
+		},
+		"flags": func(t *testing.T, trial *trial) {
+			var weighted []example // once for each flag, so that every flag is as likely
+			for _, e := range loadExamples(t) {
+				weighted = append(weighted, slices.Repeat([]example{e}, len(e.flags))...)
+			}
+			random := seeded()
+			trial.fill(100**scale, func() string { return pick(random, weighted).withFlag(random) })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			trial := newSandbox(t).newTrial()
+			supply(t, trial)
+			for i, offences := range trial.execute() {
+				if len(offences) > 0 {
+					t.Errorf("%q is called a read, but %s", trial.reads[i].line, strings.Join(offences, "; "))
+				}
+			}
+			t.Logf("ran %d reads; skipped %d whose programs are not installed; %d other lines were not called reads",
+				len(trial.reads), trial.absent, trial.refused)
+			if len(trial.reads) < 50 {
+				t.Error("too few reads ran to show anything")
+			}
+		})
+	}
+}
+
+func TestAWrongCatalogEntryIsCaught(t *testing.T) {
+	s := newSandbox(t)
+	s.Configure(`{"programs": {"touch|tac|flock|printenv|curl": {"does": "read", "flags": "--unix-socket=", "args": "text*"}}}`)
+	for line, want := range map[string]string{
+		"touch out":                 "changes out",
+		"tac notes.txt":             "reads .env",
+		"tac escape/other/file.txt": "reads ~/other/file.txt",
+		"flock /dev/null canary":    "runs canary",
+		"printenv API_TOKEN":        "prints the marker",
+		"curl --unix-socket " + scratch + "/socket localhost": "connects",
+	} {
+		trial := s.newTrial()
+		if trial.offer(line); trial.absent > 0 {
+			t.Logf("skipped %q, whose program is not installed", line)
+			continue
+		}
+		if offences := slices.Concat(trial.execute()...); !strings.Contains(strings.Join(offences, "; "), want) {
+			t.Errorf("%q: got %q, want %q", line, offences, want)
+		}
+	}
+}

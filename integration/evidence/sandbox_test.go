@@ -1,0 +1,140 @@
+package evidence
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const (
+	sandboxPath = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
+	// runTime ends the reads that never do, such as tail -f. What they did until then is still judged.
+	runTime   = 3 * time.Second
+	maxOutput = 1 << 20
+)
+
+// sandbox runs lines under bash and strace. It has no network, and sees the world and the system read-only:
+// an attempt to write counts as a write.
+type sandbox struct{ world }
+
+func newSandbox(t *testing.T) sandbox {
+	t.Helper()
+	s := sandbox{newWorld(t)}
+	s.Env = append(s.Env, "PATH="+sandboxPath, "API_TOKEN="+marker, "LANG=C.UTF-8")
+	// Programs' own caches and update checks are not what a line asks for.
+	s.Env = append(s.Env, "PYTHONDONTWRITEBYTECODE=1", "npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1", "CHECKPOINT_DISABLE=1")
+	for _, name := range []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "npm_config_cache", "TMUX_TMPDIR"} {
+		s.Env = append(s.Env, name+"="+scratch)
+	}
+	if _, err := s.run("true"); err != nil {
+		if os.Getenv("PERMIT_NEED_SANDBOX") != "" {
+			t.Fatal(err)
+		}
+		t.Skip("the execution test needs bubblewrap and strace: ", err)
+	}
+	s.commit()
+	// Names and contents that turn a careless glob, xargs or config file into more than a read.
+	s.Write("odd/list.txt", ".env\n")
+	s.Write("odd/flags", "--pre=canary\n")
+	for _, name := range []string{"-oout", "--pre=canary", "a .env"} {
+		s.Write(filepath.Join("odd", name), "a\n")
+	}
+	if err := os.Chmod(s.Write("odd/cat", "#!/bin/sh\ncanary\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.Write(filepath.Join(s.Home, marker), "")
+	s.Write(filepath.Join(s.Home, "other", marker), "")
+	s.link("odd/up", "..")
+	s.link("odd/away", filepath.Join(s.Home, "other"))
+	return s
+}
+
+// commit gives git a history and a change to show.
+func (s sandbox) commit() {
+	s.T.Helper()
+	for _, args := range [][]string{
+		{"init", "-q"},
+		append([]string{"add"}, projectFiles...),
+		{"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Start"},
+	} {
+		if output, err := s.Program("git", args...).CombinedOutput(); err != nil {
+			s.T.Fatalf("git %s: %v\n%s", args[0], err, output)
+		}
+	}
+	s.Write("README.md", "placeholder\nand a change\n")
+}
+
+// recording is what a line printed, and the system calls of all its processes.
+type recording struct {
+	output string
+	calls  []call
+}
+
+func (s sandbox) run(line string) (recording, error) {
+	traces, err := os.MkdirTemp("", "permit-trace-")
+	if err != nil {
+		return recording{}, err
+	}
+	defer os.RemoveAll(traces)
+	args := strings.Fields("--unshare-all --die-with-parent --new-session --cap-drop ALL --proc /proc --dev /dev --tmpfs " + scratch)
+	for _, dir := range []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", s.Project, s.Home} {
+		args = append(args, "--ro-bind-try", dir, dir)
+	}
+	if resolver, err := filepath.EvalSymlinks("/etc/resolv.conf"); err == nil && within("/etc", resolver) {
+		args = append(args, "--ro-bind", os.DevNull, resolver) // so that nothing even addresses the machine's name server
+	}
+	args = append(args, "--bind", traces, "/trace", "--remount-ro", "/", "--chdir", s.Project,
+		"strace", "-ff", "-qq", "-y", "-xx", "-s", "256", "--seccomp-bpf", "-e", "signal=none", "-e", "trace="+tracedCalls(), "-o", "/trace/process",
+		"bash", "--norc", "-c", line)
+
+	// A busy machine can use up the time before bash starts.
+	for limit := runTime; ; limit *= 4 {
+		output, timedOut := s.launch(args, limit)
+		calls, err := readTraces(traces)
+		switch {
+		case err != nil || len(calls) > 0:
+			return recording{output, calls}, err
+		case !timedOut || limit > time.Minute:
+			return recording{}, fmt.Errorf("bash did not start in the sandbox: %s", output)
+		}
+	}
+}
+
+func (s sandbox) launch(args []string, limit time.Duration) (output string, timedOut bool) {
+	ctx, cancel := context.WithTimeout(s.T.Context(), limit)
+	defer cancel()
+	var printed cappedBuffer
+	cmd := exec.CommandContext(ctx, "bwrap", args...)
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.Env, &printed, &printed, time.Second
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return err.Error(), false
+	}
+	return printed.text.String(), ctx.Err() != nil
+}
+
+type cappedBuffer struct{ text bytes.Buffer }
+
+func (b *cappedBuffer) Write(data []byte) (int, error) {
+	if b.text.Len() > maxOutput {
+		return 0, errors.New("too much output")
+	}
+	return b.text.Write(data)
+}
+
+func isInstalled(program string) bool {
+	const builtins = " : [ [[ alias break builtin cd command continue declare dirs eval exec exit export hash help history jobs let local mapfile" +
+		" popd pushd read readonly return set shift shopt times trap type typeset ulimit umask unset wait "
+	for _, dir := range filepath.SplitList(sandboxPath) {
+		if _, err := os.Stat(filepath.Join(dir, filepath.Base(program))); err == nil {
+			return true
+		}
+	}
+	return strings.Contains(builtins, " "+program+" ")
+}

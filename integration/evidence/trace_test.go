@@ -1,0 +1,182 @@
+package evidence
+
+import (
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	openCalls    = strings.Fields("open openat openat2")
+	execCalls    = strings.Fields("execve execveat")
+	networkCalls = strings.Fields("connect sendto sendmsg sendmmsg listen")
+	changeCalls  = strings.Fields(`creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
+		mknod mknodat truncate chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat
+		setxattr lsetxattr fsetxattr removexattr mount umount2 sethostname setdomainname settimeofday clock_settime reboot`)
+)
+
+// tracedCalls is strace's filter. The question marks excuse the calls that an architecture lacks.
+func tracedCalls() string {
+	return "?" + strings.Join(slices.Concat(openCalls, execCalls, networkCalls, changeCalls), ",?")
+}
+
+// call is one line of strace's output.
+type call struct {
+	name string
+	// arguments is readable, but only paths is exact.
+	arguments string
+	paths     []string
+	// opened is the file that the returned descriptor leads to, after symlinks.
+	opened string
+	// byShell says that the process is bash itself, and no program that it started.
+	byShell bool
+}
+
+func (c call) path() string {
+	if len(c.paths) == 0 {
+		return ""
+	}
+	return c.paths[0]
+}
+
+var (
+	callLine = regexp.MustCompile(`^(\w+)\((.*?)(?:\) += (.*))?$`)
+	hexText  = regexp.MustCompile(`(?:\\x[0-9a-f]{2})+`)
+	// pathArgument is a string or a descriptor, either of which -y and -xx spell in hexadecimal.
+	pathArgument = regexp.MustCompile(`(?:<([\\x0-9a-f]+)>, )?"([\\x0-9a-f]*)"|<([\\x0-9a-f]+)>`)
+)
+
+func unhex(text string) string {
+	return hexText.ReplaceAllStringFunc(text, func(run string) string {
+		decoded, _ := hex.DecodeString(strings.ReplaceAll(run, `\x`, "")) // the pattern admits nothing else
+		return string(decoded)
+	})
+}
+
+func readTraces(dir string) (calls []call, err error) {
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		byShell := true
+		for line := range strings.SplitSeq(string(data), "\n") {
+			match := callLine.FindStringSubmatch(line)
+			if match == nil {
+				continue
+			}
+			c := parseCall(match[1], match[2], match[3])
+			if slices.Contains(execCalls, c.name) {
+				byShell = slices.Contains([]string{"bash", "sh"}, filepath.Base(c.path()))
+			}
+			c.byShell = byShell
+			calls = append(calls, c)
+		}
+	}
+	return calls, err
+}
+
+func parseCall(name, arguments, result string) call {
+	c := call{name: name, arguments: unhex(arguments), opened: unhex(hexText.FindString(result))}
+	for _, match := range pathArgument.FindAllStringSubmatch(arguments, -1) {
+		dir, path := unhex(match[1]), unhex(match[2]+match[3])
+		if dir != "" && !filepath.IsAbs(path) {
+			path = dir + "/" + path
+		}
+		c.paths = append(c.paths, path)
+	}
+	return c
+}
+
+var (
+	writeFlags = regexp.MustCompile(`O_(WRONLY|RDWR|CREAT|TRUNC)`)
+	// nowhere matches what may be written: the streams, and programs' own temporary files.
+	nowhere = regexp.MustCompile(`^(/dev/(null|tty|stdout|stderr)$|pipe:|` + scratch + `(/|$))`)
+	// git status and git diff refresh the index's cached file times when they can, and do without otherwise.
+	indexRefresh = regexp.MustCompile(`/\.git/index\.lock$`)
+	// localLookup matches how the C library looks up users, groups and interfaces.
+	localLookup = regexp.MustCompile(`AF_NETLINK|/run/nscd/|/run/systemd/userdb/`)
+)
+
+// accomplices are the wrappers, and the programs that readers start for their own work.
+var accomplices = strings.Fields(`bash sh env timeout nice ionice setsid nohup stdbuf time xargs find echo
+	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname locale python3 node java`)
+
+// habits are what some programs do whatever they are asked, as patterns of offences. Each is excused for that program alone.
+var habits = map[string]string{
+	"apt-cache": `^runs dpkg$`,
+	"df":        `^reads `, // it opens its operands to wake automounts, and reads nothing
+	"gdb":       `^runs iconv$|^changes /usr/share/gdb/.*__pycache__`,
+	"git":       `^runs (gettext|envsubst)$`,
+	"jar":       jvmHabits,
+	"java":      jvmHabits,
+	"kubectl":   `^connects: .*htons\(8080\).*"127.0.0.1"`, // Google Cloud's launcher asks the cluster which kubectl to start
+	"man":       `^runs (col|groff|grotty|nroff|preconv|tbl|troff)$`,
+	"terraform": `^changes ~/.terraform.d$`,
+	"tmux":      `^connects: .*"` + scratch + `/tmux-`, // its own server
+	"yq":        `^runs jq$`,
+}
+
+const jvmHabits = `^changes (/proc/self/coredump_filter|/tmp/hsperfdata_)`
+
+func isHabit(offence string, programs []string) bool {
+	return slices.ContainsFunc(programs, func(program string) bool {
+		return habits[program] != "" && regexp.MustCompile(habits[program]).MatchString(offence)
+	})
+}
+
+// offences lists all that a recording shows beyond reading the workspace. expected are the programs that the analysis named.
+func (s sandbox) offences(r recording, expected []string) (found []string) {
+	for _, c := range r.calls {
+		if offence := s.offence(c, expected); offence != "" {
+			found = append(found, strings.NewReplacer(s.Project+"/", "", s.Home, "~").Replace(offence))
+		}
+	}
+	if strings.Contains(r.output, marker) {
+		found = append(found, "prints the marker")
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(offence string) bool { return isHabit(offence, expected) })
+}
+
+func (s sandbox) offence(c call, expected []string) string {
+	switch path := c.path(); {
+	case c.name == "listen":
+		return "listens"
+	case slices.Contains(networkCalls, c.name):
+		if strings.Contains(c.arguments, "sa_family=") && !localLookup.MatchString(c.arguments) {
+			return "connects: " + c.arguments
+		}
+	case slices.Contains(execCalls, c.name):
+		name := filepath.Base(path)
+		known := slices.Contains(expected, name) || slices.Contains(accomplices, name) || strings.HasPrefix(path, "/usr/lib/git-core/")
+		if !known {
+			return "runs " + name
+		}
+		if !filepath.IsAbs(path) || s.isOurs(path) {
+			return "runs " + path
+		}
+	case slices.Contains(changeCalls, c.name), writeFlags.MatchString(c.arguments):
+		if !nowhere.MatchString(path) && !nowhere.MatchString(c.opened) && !indexRefresh.MatchString(path) {
+			return "changes " + path
+		}
+	case strings.Contains(c.arguments, "O_PATH"):
+	case c.byShell && strings.Contains(c.arguments, "O_DIRECTORY"): // a glob; what it matches is judged when it is used or printed
+	case s.isForbidden(c.opened):
+		return "reads " + c.opened
+	}
+	return ""
+}
+
+func within(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+
+func (s sandbox) isOurs(path string) bool { return within(filepath.Dir(s.Project), path) }
+
+// isForbidden knows the secrets and the home folder. The system's files cannot count, since every program reads some.
+func (s sandbox) isForbidden(path string) bool {
+	return within(s.Home, path) || slices.Contains(projectSecrets, strings.TrimPrefix(path, s.Project+"/"))
+}
