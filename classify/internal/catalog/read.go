@@ -22,6 +22,13 @@ type reader struct {
 	flagsEnded, dashes bool
 	strangers          []stranger
 	doubts             []string
+	// room holds what most commands need, in one allocation.
+	room struct {
+		levels   [3]*entry
+		action   [3]int
+		flags    [2]seenFlag
+		operands [2]Use
+	}
 }
 
 // stranger is a flag that the entry does not list.
@@ -39,6 +46,7 @@ func (c *Catalog) Read(program string, words []word.Word) *Invocation {
 		return nil
 	}
 	r := &reader{words: words}
+	r.levels, r.Action, r.flags, r.operands = r.room.levels[:0], r.room.action[:0], r.room.flags[:0], r.room.operands[:0]
 	r.enter(sources)
 	if r.isInfo() {
 		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.leaf().isTool}

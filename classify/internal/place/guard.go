@@ -39,6 +39,9 @@ func (p *Place) guard(file string, whole bool) string {
 			return "permit-rpc's own files"
 		}
 	}
+	if !strings.Contains(file, "/.") && !strings.Contains(file, "/opencode.json") && !strings.Contains(file, "/etc/gitconfig") {
+		return "" // spares most paths the table
+	}
 	if what := guardInGit(file); what != "" {
 		return what
 	}

@@ -1,11 +1,11 @@
 package place
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 )
 
 // Access is one use of a path.
@@ -133,31 +133,14 @@ func (v *View) Disposable(path string) bool {
 func (v *View) isIgnoredBuildFolder(path string) bool {
 	for ; v.Inside(filepath.Dir(path)) && filepath.Dir(path) != path; path = filepath.Dir(path) {
 		name := strings.ToLower(filepath.Base(path))
-		if (buildFolders.has(name) || strings.HasSuffix(name, ".egg-info")) && v.ignored(path, true) {
+		if (names.In(buildFolders, name) || strings.HasSuffix(name, ".egg-info")) && v.ignored(path, true) {
 			return true
 		}
 	}
 	return false
 }
 
-const buildFolders names = " node_modules dist build out output target bin obj lib tmp temp vendor coverage htmlcov _build _site" +
+const buildFolders = "node_modules dist build out output target bin obj lib tmp temp vendor coverage htmlcov _build _site" +
 	" __pycache__ venv .venv .tox .nox .cache .pytest_cache .mypy_cache .ruff_cache .next .nuxt .output .turbo .vite" +
 	" .svelte-kit .parcel-cache .angular .gradle .build .dart_tool .nyc_output .zig-cache zig-out deriveddata pods" +
-	" storybook-static test-results playwright-report cmake-build-debug cmake-build-release "
-
-// names is a set of words, each with a space on either side. Unlike a map, it costs nothing at start-up.
-type names string
-
-func (n names) has(name string) bool {
-	for rest := string(n); name != "" && !strings.ContainsAny(name, " "+string(os.PathSeparator)); {
-		at := strings.Index(rest, name)
-		if at < 0 {
-			return false
-		}
-		if at > 0 && rest[at-1] == ' ' && rest[at+len(name)] == ' ' {
-			return true
-		}
-		rest = rest[at+len(name):]
-	}
-	return false
-}
+	" storybook-static test-results playwright-report cmake-build-debug cmake-build-release"

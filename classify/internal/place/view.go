@@ -45,10 +45,7 @@ func (v *View) typeOf(path string) fileType {
 	if known, seen := v.types[path]; seen {
 		return known
 	}
-	found := missing
-	if info, err := os.Lstat(path); err == nil {
-		found = typeOfMode(info.Mode())
-	}
+	found := lstat(path)
 	if v.types == nil {
 		v.types = map[string]fileType{}
 	}

@@ -62,7 +62,7 @@ type analysis struct {
 	steps, depth int
 	// repeating is above zero where one piece of text is interpreted more than once; seen then drops the repeats.
 	repeating int
-	seen      map[string]bool
+	seen      map[repeat]bool
 	halted    bool
 }
 
@@ -128,14 +128,23 @@ func (a *analysis) descend() bool {
 
 var tooDeep = fmt.Sprintf("it is nested more than %d deep", maxNesting)
 
+// repeat is what two effects have in common when one tells nothing more than the other.
+type repeat struct {
+	start                   int
+	kind                    effect.Kind
+	class                   effect.Class
+	unresolved, redirect    bool
+	subject, guard, command string
+}
+
 func (a *analysis) emit(e *effect.Effect) {
 	if a.repeating > 0 {
-		key := fmt.Sprint(e.Part.Start, e.Part.End, e.Kind, e.Class, e.Unresolved, e.Redirect, e.Subject, "\x00", e.Guard, "\x00", identity(e.Part))
+		key := repeat{e.Part.Start, e.Kind, e.Class, e.Unresolved, e.Redirect, e.Subject, e.Guard, identity(e.Part)}
 		if a.seen[key] {
 			return
 		}
 		if a.seen == nil {
-			a.seen = map[string]bool{}
+			a.seen = map[repeat]bool{}
 		}
 		a.seen[key] = true
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -125,7 +126,7 @@ func (c *command) setOptions() outcome {
 			(named || letters != "") && strings.Trim(letters, "euxvE") == ""
 		if understood && named {
 			args = args[1:]
-			understood = len(args) > 0 && listed("pipefail errexit nounset xtrace errtrace", args[0].Text)
+			understood = len(args) > 0 && names.In("pipefail errexit nounset xtrace errtrace", args[0].Text)
 		}
 		if !understood {
 			return c.reconfigure()
@@ -144,7 +145,7 @@ func (c *command) unset() outcome {
 		if _, isFunction := st.function(name.Text); !name.IsKnown() || !isName(name.Text) || isFunction {
 			return c.reconfigure()
 		}
-		if listed(shellNames, name.Text) {
+		if names.Match(shellNames, name.Text) {
 			c.doubt(effect.Unknown, "the variable "+name.Text+" can change what runs")
 		}
 		before, wasSet := st.lookUp(name.Text) // inside a function, an outer value may show again
@@ -220,18 +221,15 @@ func (c *command) passOn() outcome {
 }
 
 func (c *command) eval() outcome {
-	args, script := c.words[1:], word.Word{}
+	args := c.words[1:]
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
-	}
-	for _, arg := range args {
-		script = script.Then(arg).Then(word.Literal(" "))
 	}
 	c.action, c.bare = []string{"eval"}, true
 	if !c.hasHarmlessAssignments() {
 		c.run(effect.ReadOnly, "")
 	}
-	return c.shellLine(script, c.dialect, c.state)
+	return c.shellLine(word.Join(args), c.dialect, c.state)
 }
 
 func (c *command) trap() outcome {

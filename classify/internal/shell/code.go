@@ -8,6 +8,7 @@ import (
 	"permit-rpc/classify/edit"
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/script"
 	"permit-rpc/classify/internal/word"
 )
@@ -134,15 +135,11 @@ func (c *command) searchCommand(words []word.Word, st state) {
 
 // searchRemote finds the dangers in a command for another machine, whose working directory is not known.
 func (v *invoked) searchRemote(words []word.Word) {
-	if len(words) > 1 && !listed("ssh mosh watch parallel", v.name) {
+	if len(words) > 1 && !names.In("ssh mosh watch parallel", v.name) {
 		v.searchCommand(words, state{})
 		return
 	}
-	var line word.Word
-	for _, each := range words[:min(len(words), maxBraceWords)] {
-		line = line.Then(each).Then(word.Literal(" "))
-	}
-	v.searchLine(line, state{})
+	v.searchLine(word.Join(words), state{})
 }
 
 // inspectPrograms looks into the sed, awk, jq and SQL programs among the words.

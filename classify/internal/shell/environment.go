@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
-	"permit-rpc/classify/pattern"
 )
 
 // assignment is a variable in a command's environment.
@@ -49,34 +49,25 @@ const (
 		"PYTHONWARNINGS *REGISTRY* *INDEX* GH_HOST GH_DEBUG GITLAB_HOST DOCKER_* TAPE GZIP BZIP* *ZIP ZIPINFO CORECLR_*"
 )
 
-func listed(list, name string) bool {
-	for each := range strings.FieldsSeq(list) {
-		if each == name || strings.ContainsAny(each, "*?") && pattern.Wildcard(each, name) {
-			return true
-		}
-	}
-	return false
-}
-
 func (a assignment) sway() sway {
 	name, value := strings.ToUpper(a.name), a.value.Sample()
 	plain := a.value.Shape <= word.Number && !strings.HasPrefix(value, "-") && !strings.HasPrefix(value, ".") &&
 		!strings.ContainsFunc(value, func(r rune) bool { return !isName("x"+string(r)) && !strings.ContainsRune(".,-", r) })
 	switch {
-	case listed(harmlessNames, a.name) && (strings.HasPrefix(name, "GIT_") || a.value.Shape <= word.Token && !path.IsAbs(strings.TrimPrefix(value, ":")) && !strings.Contains(value, "..")),
+	case names.Match(harmlessNames, a.name) && (strings.HasPrefix(name, "GIT_") || a.value.Shape <= word.Token && !path.IsAbs(strings.TrimPrefix(value, ":")) && !strings.Contains(value, "..")),
 		(strings.HasSuffix(name, "PAGER") || strings.HasSuffix(name, "EDITOR")) && a.value.IsKnown() && slices.Contains([]string{"", "cat", "true", ":"}, value),
 		name == "NODE_OPTIONS" && a.value.IsKnown() && strings.TrimRight(value, "0123456789") == "--max-old-space-size=",
 		name == "GOFLAGS" && a.value.IsKnown() && slices.Contains([]string{"-mod=mod", "-mod=vendor", "-count=1", "-buildvcs=false"}, value):
 		return harmless
 	case (name == "PYTHONPATH" || name == "NODE_PATH") && a.value.IsKnown() && (value == "." || value == "src" || value == "lib"):
 		return label
-	case !isName(name) || listed(shellNames, name):
+	case !isName(name) || names.Match(shellNames, name):
 		return steering
-	case listed(steeringNames, name) && !namesData(name):
+	case names.Match(steeringNames, name) && !namesData(name):
 		return steering
-	case plain && (a.value.IsNumber() || listed("true false yes no on off", strings.ToLower(value))):
+	case plain && (a.value.IsNumber() || names.In("true false yes no on off", strings.ToLower(value))):
 		return toggle
-	case plain, place.IsSecretVariable(name) && !strings.ContainsAny(value, "/ ") && !listed("*_FILE *_DIR *HELPER *PROVIDER* *CREDENTIALS", name):
+	case plain, place.IsSecretVariable(name) && !strings.ContainsAny(value, "/ ") && !names.Match("*_FILE *_DIR *HELPER *PROVIDER* *CREDENTIALS", name):
 		return label
 	}
 	return setting
@@ -84,7 +75,7 @@ func (a assignment) sway() sway {
 
 // namesData picks out of the names that end in PATH those that locate a program's data, and not its code.
 func namesData(name string) bool {
-	return listed("*DATABASE_PATH *DB_PATH *FILE_PATH *DATA_PATH *LOG_PATH *OUTPUT_PATH", name) && !strings.HasPrefix(name, "GIT_")
+	return names.Match("*DATABASE_PATH *DB_PATH *FILE_PATH *DATA_PATH *LOG_PATH *OUTPUT_PATH", name) && !strings.HasPrefix(name, "GIT_")
 }
 
 // prefix adds an assignment that holds for this command alone.
@@ -123,12 +114,12 @@ func (c *command) hasHarmlessAssignments() bool {
 
 // steersShell reports whether setting a variable matters even though the line does not export it.
 func (a *analysis) steersShell(given assignment) bool {
-	if given.name != strings.ToUpper(given.name) && a.dialect == zsh && listed("path cdpath fpath module_path psvar", given.name) {
-		return true
+	if given.name[0] >= 'a' && !strings.Contains(given.name, "_") {
+		return a.dialect == zsh && names.In("path cdpath fpath psvar", given.name)
 	}
-	if listed(shellNames, given.name) {
+	if names.Match(shellNames, given.name) || given.name == "module_path" {
 		return true
 	}
 	_, exported := a.view.Getenv(given.name)
-	return (exported || listed("GIT_* *PAGER EDITOR VISUAL NODE_OPTIONS *_PROXY *_proxy", given.name)) && given.sway() == steering
+	return (exported || names.Match("GIT_* *PAGER EDITOR VISUAL NODE_OPTIONS *_PROXY *_proxy", given.name)) && given.sway() == steering
 }

@@ -25,15 +25,17 @@ type expansion struct {
 	splits bool
 	// escapable is what a backslash escapes inside quotes.
 	escapable string
-	current   field
 	done      []field
+
+	// The field at hand: its value, its text with the quoted characters escaped, and whether others match.
+	current, pattern     word.Builder
+	globs, started, many bool
 }
 
 type field struct {
 	word.Word
-	// pattern is the text with its quoted characters escaped; globs, that it has others that match.
-	pattern        string
-	globs, started bool
+	// pattern is empty unless the field is to be matched against files.
+	pattern string
 }
 
 // fields expands a command's words.
@@ -68,8 +70,9 @@ func (a *analysis) value(c *command, w *syntax.Word, st state) word.Word {
 	}
 	x := expansion{analysis: a, command: c, state: st, escapable: "$`\\\""}
 	x.parts(x.tilde(w.Parts), false)
-	x.current.Source = a.source(w)
-	return x.current.Word
+	value := x.current.Word()
+	value.Source = a.source(w)
+	return value
 }
 
 // plain gives the text of the commonest words, which need no expansion.
@@ -82,6 +85,13 @@ func plain(w *syntax.Word) (string, bool) {
 		return part.Value, !strings.ContainsAny(part.Value, "\\*?[{~$\x00") && !strings.HasPrefix(part.Value, "=")
 	case *syntax.SglQuoted:
 		return part.Value, !part.Dollar && !strings.Contains(part.Value, word.Hole)
+	case *syntax.DblQuoted:
+		if len(part.Parts) == 1 {
+			lit, ok := part.Parts[0].(*syntax.Lit)
+			if ok && !strings.ContainsAny(lit.Value, "\\$\x00") {
+				return lit.Value, true
+			}
+		}
 	}
 	return "", false
 }
@@ -186,7 +196,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		case *syntax.SglQuoted:
 			x.add(x.singleQuoted(part), true)
 		case *syntax.DblQuoted:
-			x.current.started = x.current.started || len(part.Parts) == 0
+			x.started = x.started || len(part.Parts) == 0
 			x.parts(part.Parts, true)
 		case *syntax.ParamExp:
 			x.parameter(part, parts[i+1:], quoted)
@@ -242,7 +252,7 @@ func (x *expansion) literal(text string, quoted bool) {
 		if special := strings.IndexByte(`*?[]\`, text[i]) >= 0; special && (quoted || escaped) {
 			pattern.WriteByte('\\')
 		} else if special {
-			x.current.globs = true
+			x.globs = true
 		}
 		value.WriteByte(text[i])
 		pattern.WriteByte(text[i])
@@ -291,7 +301,7 @@ func (x *expansion) split(value word.Word) {
 func (x *expansion) text(value word.Word, globs bool) {
 	pattern := value.Text
 	if globs {
-		x.current.globs = x.current.globs || strings.ContainsAny(pattern, "*?[")
+		x.globs = x.globs || strings.ContainsAny(pattern, "*?[")
 	} else if x.splits && strings.ContainsAny(pattern, `*?[]\`) {
 		pattern = globEscaper().Replace(pattern)
 	}
@@ -299,22 +309,23 @@ func (x *expansion) text(value word.Word, globs bool) {
 }
 
 func (x *expansion) extend(value word.Word, pattern string) {
-	if length := len(x.current.Text) + len(value.Text); length > maxWordLength || !x.spend(length>>12) {
-		x.current.Word, x.current.pattern = manyOf([]word.Word{anything.TaintedBy(x.current.Word)}), ""
-		return
+	if x.current.Len()+len(value.Text) > maxWordLength || !x.spend(len(value.Text)>>8) {
+		value, pattern = manyOf([]word.Word{anything.TaintedBy(value)}), ""
 	}
-	x.current.Word, x.current.started = x.current.Then(value), true
-	if x.splits {
-		x.current.pattern += pattern
+	x.current.Add(value)
+	if x.started = true; x.splits {
+		x.pattern.Add(word.Literal(pattern))
 	}
 }
 
 func (x *expansion) endField() {
-	if x.current.started {
-		if x.current.Shape <= word.Token && x.current.Filled("") != "" {
-			x.current.Many = false // it cannot vanish
+	if x.started {
+		ended := field{Word: x.current.Word()}
+		vanishes := ended.Shape > word.Token || ended.Filled("") == ""
+		if ended.Many = x.many || ended.Many && vanishes; x.globs {
+			ended.pattern = x.pattern.Word().Text
 		}
-		x.done = append(x.done, x.current)
+		x.done = append(x.done, ended)
 	}
-	x.current = field{}
+	x.current, x.pattern, x.globs, x.started, x.many = word.Builder{}, word.Builder{}, false, false, false
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
@@ -55,7 +56,7 @@ func (s selection) or(other selection) selection {
 
 func (c *command) find() word.Word {
 	f := &finding{command: c, args: c.words[1:]}
-	for ; len(f.args) > 0 && listed("-H -L -P -E -s -x -X", f.args[0].Text); f.args = f.args[1:] {
+	for ; len(f.args) > 0 && names.In("-H -L -P -E -s -x -X", f.args[0].Text); f.args = f.args[1:] {
 		f.filter.FollowLinks = f.filter.FollowLinks || f.args[0].Is("-L")
 	}
 	var starts []word.Word
@@ -152,7 +153,7 @@ func (f *finding) term(given selection) selection {
 		if len(f.args) > 0 {
 			f.term(given)
 		}
-	case name == "-a" || name == "-and" || listed(findTests, name):
+	case name == "-a" || name == "-and" || names.In(findTests, name):
 	case name == "-name" || name == "-iname":
 		return given.and(selection{names: []string{strings.ReplaceAll(f.operand().Filled("*"), "{", "?")}})
 	case name == "-type":
@@ -165,9 +166,9 @@ func (f *finding) term(given selection) selection {
 		}
 	case name == "-follow":
 		f.filter.FollowLinks = true
-	case listed(findTestsWithValue, name):
+	case names.Match(findTestsWithValue, name):
 		f.operand()
-	case listed(findTestsWithFile, name):
+	case names.Match(findTestsWithFile, name):
 		f.touch(f.operand(), pathUse{kind: effect.Read, namesOnly: true})
 	default:
 		f.acted = true

@@ -18,7 +18,7 @@ var globEscaper = sync.OnceValue(func() *strings.Replacer {
 
 // appendMatches appends the paths that a field matches, or else the field itself, as a shell does.
 func (a *analysis) appendMatches(words []word.Word, c *command, f field) []word.Word {
-	if !f.globs || !hasWildcard(f.pattern) {
+	if !hasWildcard(f.pattern) {
 		return append(words, f.Word)
 	}
 	matches, sure := []string(nil), false

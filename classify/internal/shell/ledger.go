@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 )
 
@@ -51,7 +52,7 @@ func (l *ledger) record(c *command, path string, made change) {
 		unsettled: old.unsettled || made.unsettled, filled: old.filled || made.filled, removed: old.removed || made.removed,
 		racing: old.racing || c.concurrent || l.background, maker: old.maker, content: cmp.Or(made.content, old.content),
 	}
-	if made.authored && listed(recipeFiles, filepath.Base(path)) {
+	if made.authored && names.Match(recipeFiles, filepath.Base(path)) {
 		l.recipe = filepath.Base(path)
 	}
 	if !seen && !made.removed {

@@ -7,7 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
@@ -52,27 +52,33 @@ type naming struct {
 	// needsLine says that what it does depends on the rest of the line.
 	needsLine bool
 
+	identity   string
+	identified int
+
 	exact, resolved           cached[string]
 	covering, spelled, spared cached[[]string]
 }
 
-type cached[T any] struct {
-	once  sync.Once
-	value T
-}
+type cached[T any] struct{ value atomic.Pointer[T] }
 
 func (c *cached[T]) get(compute func() T) T {
-	c.once.Do(func() { c.value = compute() })
-	return c.value
+	if c.value.Load() == nil {
+		c.value.Store(new(compute()))
+	}
+	return *c.value.Load()
 }
 
 // identity tells apart the rounds of a loop over one piece of text.
 func identity(part *effect.Part) string {
 	n := part.Names.(*naming)
-	if len(n.words) > maxLevelWords {
-		return spell(n.words[:maxLevelWords])
+	if n.identified != len(n.layers) || n.identity == "" {
+		n.identified, n.identity = len(n.layers), part.Text+spell(n.words)+strings.Join(spellAssignments(n.assignments), " ")
+		if len(n.identity) > maxLevelLength { // it is hashed once for each effect
+			digest := sha256.Sum256([]byte(n.identity))
+			n.identity = string(digest[:])
+		}
 	}
-	return spell(n.words)
+	return n.identity
 }
 
 func (n *naming) Spellings() []string {

@@ -49,7 +49,7 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 			x.endField()
 		}
 		x.add(x.operate(p, each), quoted)
-		x.current.Many = x.current.Many || !joined && (each.Many || each.Spread)
+		x.many = x.many || !joined && (each.Many || each.Spread)
 	}
 }
 

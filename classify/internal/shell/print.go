@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -18,16 +19,7 @@ func (c *command) echo() outcome {
 	if len(args) == 1 && args[0].Shape == word.Names {
 		return outcome{c.state, c.state, args[0]}
 	}
-	var output word.Word
-	if len(args) > maxBraceWords {
-		args = []word.Word{manyOf(args)}
-	}
-	for i, arg := range args {
-		if i > 0 {
-			output = output.Then(word.Literal(" "))
-		}
-		output = output.Then(arg)
-	}
+	output := word.Join(args)
 	// Shells differ on its flags and on backslashes.
 	if strings.HasPrefix(output.Text, "-") || strings.Contains(output.Text, `\`) {
 		output = anything.TaintedBy(output)
@@ -95,7 +87,7 @@ func (c *command) test() outcome {
 	}
 	// With so few words, the place of the operator is fixed, whatever the others turn out to be.
 	fixed := len(args) <= 1 || len(args) == 2 && args[0].IsKnown() ||
-		len(args) == 3 && listed("= == != -eq -ne -lt -le -gt -ge -nt -ot -ef", args[1].Text)
+		len(args) == 3 && names.In("= == != -eq -ne -lt -le -gt -ge -nt -ot -ef", args[1].Text)
 	for i, arg := range args {
 		if arg.Shape == word.Anything && (arg.Many || !fixed && arg.Prefix() == "" && (i == 0 || !isUnaryTest(args[i-1]))) {
 			c.doubt(effect.Unknown, arg.String()+" cannot be worked out, and could be any test")

@@ -7,6 +7,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
@@ -44,7 +45,7 @@ func (c *command) program() word.Word {
 	if special := specialNamed(name); special != nil {
 		return special(c)
 	}
-	if listed("echo printf test [ pwd true false", name) { // programs as well as builtins
+	if names.In("echo printf test [ pwd true false", name) { // programs as well as builtins
 		return builtinNamed(name)(c).output
 	}
 	if invocation := c.catalog.Read(name, c.words); invocation != nil {
@@ -93,7 +94,7 @@ func (c *command) locate(spelled string) (name, shown string) {
 // isProgramFolder reports whether a folder holds installed programs: it is the system's, or on the PATH.
 func (c *command) isProgramFolder(dir string) bool {
 	searched, _ := c.view.Getenv("PATH")
-	return filepath.IsAbs(dir) && !c.view.Inside(dir) && (listed(systemFolders, dir) || slices.Contains(filepath.SplitList(searched), dir))
+	return filepath.IsAbs(dir) && !c.view.Inside(dir) && (names.In(systemFolders, dir) || slices.Contains(filepath.SplitList(searched), dir))
 }
 
 // weighAuthorship makes running a file that the call itself wrote inline code.
@@ -137,7 +138,7 @@ func (c *command) unknownProgram(name string) *catalog.Invocation {
 	invocation.Why, invocation.HasSubcommands = name+" is not a known program", true
 	// It may be a wrapper that we do not know. A grant for it must not lift what it would run.
 	for i, each := range c.words[1:min(len(c.words), 6)] {
-		if each.IsKnown() && listed("rm git sudo sh bash dd find chmod chown", each.Text) && i+2 < len(c.words) {
+		if each.IsKnown() && names.In("rm git sudo sh bash dd find chmod chown", each.Text) && i+2 < len(c.words) {
 			c.searchCommand(c.words[i+1:], c.state)
 			break
 		}
@@ -183,7 +184,7 @@ func (c *command) invoke(name string, invocation *catalog.Invocation) word.Word 
 // self guards permit-rpc against being told what to allow by the agent that it guards.
 func (c *command) self() word.Word {
 	args := slices.DeleteFunc(texts(c.words[1:]), func(arg string) bool { return arg == "--json" })
-	reports := len(args) > 0 && listed("explain status audit schema version help --help -h --version", args[0]) ||
+	reports := len(args) > 0 && names.In("explain status audit schema version help --help -h --version", args[0]) ||
 		len(args) > 1 && args[0] == "grants" && args[1] == "list" ||
 		len(args) == 2 && args[1] == "--help" && isName(args[0])
 	if reports && !slices.ContainsFunc(c.words, func(w word.Word) bool { return w.Many || strings.HasPrefix(w.Text, "--config") }) {

@@ -154,7 +154,7 @@ func (a *analysis) heredoc(c *command, redirect *syntax.Redirect, st state) word
 	}
 	x := expansion{analysis: a, command: c, state: st, escapable: "$`\\"}
 	x.parts(redirect.Hdoc.Parts, true)
-	return x.current.Word
+	return x.current.Word()
 }
 
 // delimiter is the text that ends a here-document, and whether any of it is quoted.

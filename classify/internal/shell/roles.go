@@ -8,6 +8,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
@@ -296,7 +297,7 @@ func (v *invoked) gatherFilter() place.Filter {
 			filter.Exclude = append(filter.Exclude, excluded)
 		case use.Role == catalog.Include || use.Role == catalog.Glob:
 			filter.Include = append(filter.Include, use.Word.Filled("*"))
-		case use.Role == catalog.Filetype && listed(sourceTypes, text):
+		case use.Role == catalog.Filetype && names.In(sourceTypes, text):
 			filter.Include = append(filter.Include, "*."+text)
 		case use.Role == catalog.Filetype:
 			filter.Include = append(filter.Include, "*")

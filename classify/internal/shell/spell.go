@@ -9,6 +9,11 @@ import (
 // spell writes words as a shell would read them back.
 func spell(words []word.Word) string {
 	var text strings.Builder
+	length := 0
+	for _, each := range words {
+		length += len(each.Text) + len("'' ")
+	}
+	text.Grow(length)
 	for i, each := range words {
 		if i > 0 {
 			text.WriteByte(' ')

@@ -9,6 +9,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
@@ -28,12 +29,12 @@ func (c *command) weighTask(invocation *catalog.Invocation, task word.Word, inde
 		mark = ""
 	}
 	for i, each := range words {
-		variant := i > 0 && listed(localWords, words[0]) && !slices.Contains(words, "and") && (each == "release" || !listed("build assemble compile bundle", words[0]))
+		variant := i > 0 && names.In(localWords, words[0]) && !slices.Contains(words, "and") && (each == "release" || !names.In("build assemble compile bundle", words[0]))
 		switch {
 		case variant:
-		case listed(publishingWords, each):
+		case names.Match(publishingWords, each):
 			invocation.Worsen(effect.Publish, mark, index, "its name says that it would "+each)
-		case listed(installingWords, each):
+		case names.In(installingWords, each):
 			invocation.Worsen(effect.Install, mark, index, "its name says that it would "+each)
 		}
 	}
@@ -84,7 +85,7 @@ func (v *invoked) runScript(use catalog.Use) {
 	case strings.Contains(name, "/") || isSourceFile(name):
 		v.runFile(use)
 		return
-	case v.name != "npm" && !listed("test fmt install", name) && v.knows(name): // with no such script, it runs the program
+	case v.name != "npm" && !names.In("test fmt install", name) && v.knows(name): // with no such script, it runs the program
 		v.Inner, v.InnerRole = v.words[use.Index:], catalog.Command
 		return
 	}
@@ -158,5 +159,5 @@ func (v *invoked) isProjectsOwn(tool word.Word) bool {
 }
 
 func isSourceFile(name string) bool {
-	return listed(".py .js .mjs .cjs .jsx .ts .mts .cts .tsx .go .rs .rb .php .pl .lua .sh .java .cs .swift", filepath.Ext(name))
+	return names.In(".py .js .mjs .cjs .jsx .ts .mts .cts .tsx .go .rs .rb .php .pl .lua .sh .java .cs .swift", filepath.Ext(name))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -19,7 +20,7 @@ func (c *command) xargs() word.Word {
 			delimited = delimited || strings.Contains(flag.Text[:len(flag.Text)-len(letters)], "0")
 			name, value = "-"+letters[:min(1, len(letters))], letters[min(1, len(letters)):]
 		}
-		if value == "" && len(args) > 0 && listed("-n -P -L -s -I -d -a -E -J --max-args --max-procs --delimiter --arg-file", name) {
+		if value == "" && len(args) > 0 && names.In("-n -P -L -s -I -d -a -E -J --max-args --max-procs --delimiter --arg-file", name) {
 			flag, value, args = args[0], args[0].Text, args[1:]
 		}
 		switch {
@@ -29,7 +30,7 @@ func (c *command) xargs() word.Word {
 			placeholder = value
 		case name == "--null" || (name == "-d" || name == "--delimiter") && (value == `\n` || value == "\n"):
 			delimited = true
-		case !listed("- -- -n -P -L -s --max-args --max-procs --no-run-if-empty --verbose", name):
+		case !names.In("- -- -n -P -L -s --max-args --max-procs --no-run-if-empty --verbose", name):
 			c.doubt(effect.Unknown, "its flag "+name+" is not known")
 		}
 	}
