@@ -205,10 +205,15 @@ func TestListingsStandForTheirFolders(t *testing.T) {
 			wc -l $(find src -type f)
 			grep -rn TODO --include='*.go' .
 			rg -t go TODO
+			cat README.md | rg TODO
 			grep -r --exclude-dir=certs --exclude='.env*' TODO .`,
 		"sensitive": `
 			find . -type f -name '*.pem' | xargs cat
 			find . -name '*.txt' -exec cat {} +
+			cat README.md | rg -f -
+			cat README.md | rg TODO < /dev/null
+			cat README.md | grep -r TODO
+			git grep --no-index TODO
 			grep -r --exclude='*.md' --include='*.go' TODO .
 			grep -r --exclude=certs --exclude-dir=.env TODO .`,
 		"outside": `

@@ -40,7 +40,8 @@ type stranger struct {
 var noEntry = &entry{plain: behaviour{class: effect.Unknown}}
 
 // Read reads a command by the entries of the program, whatever its first word spells. It is nil if there are none.
-func (c *Catalog) Read(program string, words []word.Word) *Invocation {
+// piped says that its input is sure to be a pipe.
+func (c *Catalog) Read(program string, words []word.Word, piped bool) *Invocation {
 	sources := c.sources(program)
 	if len(sources) == 0 {
 		return nil
@@ -48,6 +49,9 @@ func (c *Catalog) Read(program string, words []word.Word) *Invocation {
 	r := &reader{words: words}
 	r.levels, r.Action, r.flags, r.operands = r.room.levels[:0], r.room.action[:0], r.room.flags[:0], r.room.operands[:0]
 	r.enter(sources)
+	if piped {
+		r.see("|", word.Word{})
+	}
 	if r.isInfo() {
 		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.leaf().isTool}
 	}

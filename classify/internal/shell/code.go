@@ -153,6 +153,9 @@ func (v *invoked) inspectPrograms() {
 		if use.Role == catalog.SQL && program.Is("-") {
 			program, v.needsLine = v.stdin, true
 		}
+		if use.Role == catalog.Yq && program.IsKnown() && v.view.Exists(v.view.Resolve(v.dir, program.Text)) && program.Text != "." {
+			v.touch(program, pathUse{kind: effect.Read}) // one yq takes the word for a file if there is one
+		}
 		if program.Shape > word.Number {
 			v.Doubt("its program " + abridge(program.String()) + " cannot be worked out")
 		}

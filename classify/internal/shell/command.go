@@ -22,6 +22,8 @@ type command struct {
 	inputs []word.Word
 	// floor is the lightest class that it can have, given what it is run through.
 	floor effect.Class
+	// piped says that it is a later stage of a pipeline, and reads from the one before.
+	piped bool
 	// installed says that its program, known or not, is one that the project has installed.
 	installed bool
 	// probing says that the word being expanded is only tested for being empty.

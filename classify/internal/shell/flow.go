@@ -184,6 +184,7 @@ func (a *analysis) pipeline(first *syntax.Stmt, chain []*syntax.BinaryCmd, st st
 			a.stdin = anything.TaintedBy(a.stdin)
 		}
 		input := a.stdin
+		a.stage = link.Y
 		stage = a.statement(link.Y, st)
 		stage.output = stage.output.TaintedBy(input)
 	}

@@ -40,6 +40,8 @@ type scope struct {
 	text    string
 	dialect dialect
 	stdin   word.Word
+	// stage is the statement that reads from a pipe, if any.
+	stage *syntax.Stmt
 	// outer is the command that runs this text, if it is not the line itself.
 	outer *command
 	// nested says that offsets in text are not offsets in the line.

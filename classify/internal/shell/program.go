@@ -48,7 +48,7 @@ func (c *command) program() word.Word {
 	if names.In("echo printf test [ pwd true false", name) { // programs as well as builtins
 		return builtinNamed(name)(c).output
 	}
-	if invocation := c.catalog.Read(name, c.words); invocation != nil {
+	if invocation := c.catalog.Read(name, c.words, c.piped && len(c.layers) == 1); invocation != nil {
 		return c.invoke(name, invocation)
 	}
 	c.searchLookalike(name)
@@ -74,7 +74,7 @@ func (c *command) locate(spelled string) (name, shown string) {
 	resolved, sure := c.view.Trace(c.dir, spelled, c.unsettled())
 	holder := c.view.Resolve(c.dir, dir)
 	switch {
-	case !sure || c.dir == "" && !filepath.IsAbs(spelled):
+	case !sure || strings.Contains(spelled, "://") || c.dir == "" && !filepath.IsAbs(spelled):
 		c.needsLine = true
 		c.doubt(effect.Unknown, "which file "+spelled+" is cannot be worked out")
 	case slices.Contains(c.view.Own, resolved):

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -25,6 +26,7 @@ func (a *analysis) redirected(stmt *syntax.Stmt, st state) (result outcome) {
 		return a.chain(chain, st)
 	}
 	c := a.commandAt(stmt, st)
+	c.piped = a.stage == stmt && !slices.ContainsFunc(stmt.Redirs, mayChangeInput)
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
 	if isCall {
 		args := call.Args
@@ -55,6 +57,10 @@ func (a *analysis) redirected(stmt *syntax.Stmt, st state) (result outcome) {
 		result.output = anything.TaintedBy(result.output)
 	}
 	return result
+}
+
+func mayChangeInput(redirect *syntax.Redirect) bool {
+	return redirect.N != nil && redirect.N.Value == "0" || strings.HasPrefix(redirect.Op.String(), "<")
 }
 
 func (a *analysis) redirect(c *command, redirect *syntax.Redirect, st state, opened *streams) {

@@ -137,7 +137,7 @@ func (v *invoked) isProjectsOwn(tool word.Word) bool {
 	if !tool.IsKnown() || v.Class < effect.Project || strings.Contains(name, "/") {
 		return false
 	}
-	known := v.catalog.Read(name, []word.Word{tool})
+	known := v.catalog.Read(name, []word.Word{tool}, false)
 	if known != nil && (known.IsTool || v.InnerRole == catalog.Module) || specialNamed(name) != nil && v.InnerRole == catalog.Module {
 		return true
 	}
