@@ -128,6 +128,14 @@ func TestHookAnswersInEachHostsFormat(t *testing.T) {
 	}
 }
 
+func TestForcedPromptShowsControlCharactersAsText(t *testing.T) {
+	t.Parallel()
+	w := harness.NewWorld(t)
+	if reason := expectHook(t, w, "claude", shellHookInput(w, "claude", "sudo echo '\x1b[2J\u202e'"), "ask"); strings.ContainsAny(reason, "\x1b\u202e") {
+		t.Errorf("the person is shown %q", reason)
+	}
+}
+
 func TestHookBlocksBadInput(t *testing.T) {
 	t.Parallel()
 	w := harness.NewWorld(t)

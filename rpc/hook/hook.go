@@ -150,7 +150,7 @@ func (c *call) answer(s decide.Screening) answer {
 	case c.housekeeping && s.By == schema.ByWorkspace && s.Risk != schema.Critical: // outside, and no danger besides
 		return answer{}
 	case c.cannotAsk == "":
-		return answer{schema.Ask, s.Reason}
+		return answer{schema.Ask, printable.Text(s.Reason)} // the host shows it to the person
 	}
 	reason := strings.TrimSuffix(s.Reason, ".") + ". That needs the person's approval, and " + c.cannotAsk + "."
 	if s.Lift == "" {
