@@ -105,6 +105,7 @@ func TestVariablesAndExpansions(t *testing.T) {
 			f=README.md; g() { f=../x; }; g; cat -- "$f"
 			readonly f=../x⏎f=README.md⏎cat -- "$f"
 			cat ~root/x
+			echo escape/other/*
 			cat {~,x}/other/file.txt
 			ls .?/
 			cat /proc/self/cwd/README.md
@@ -121,6 +122,7 @@ func TestVariablesAndExpansions(t *testing.T) {
 			set -f
 			alias ls=rm
 			declare -n ref=PATH
+			declare f={README.md,.env}; cat "$f"
 			echo {,$}HOME
 			printf '%n' PATH
 			[ $X ]

@@ -111,6 +111,9 @@ func (a *analysis) declare(c *command, clause *syntax.DeclClause, st state) outc
 			continue
 		}
 		name := arg.Name.Value
+		if arg.Value != nil && len(a.braces(c, arg.Value)) > 1 { // unlike in a plain assignment, they expand
+			c.doubt(effect.Unknown, "which value "+name+" gets cannot be worked out")
+		}
 		if !arg.Naked || arg.Index != nil {
 			// All of its words are expanded before any is assigned.
 			values, _ := a.assign(c, arg, before).lookUp(name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -109,6 +110,9 @@ func (a *analysis) mayExist(c *command, spelled string, asFolder bool) bool {
 func (a *analysis) matchNames(c *command, prefix, segment string) (matches []string, sure bool) {
 	dir, sure := a.view.Trace(c.dir, prefix, c.unsettled())
 	entries, complete := a.view.List(dir)
+	if sure && !a.view.Inside(dir) { // the names show, even if no match is opened
+		c.touch(word.Literal(dir), pathUse{kind: effect.Read, namesOnly: true})
+	}
 	segment, translated := forMatch(segment)
 	if !sure || !complete || !translated || a.ledger.fills(dir) || !a.spend(len(entries)/64) {
 		return nil, false
