@@ -104,12 +104,13 @@ var (
 
 // accomplices are the wrappers, and the programs that readers start for their own work.
 var accomplices = strings.Fields(`bash sh env timeout nice ionice setsid nohup stdbuf time xargs find echo
-	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname locale python3 node java`)
+	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname id locale python3 node java`)
 
 // habits are what some programs do whatever they are asked, as patterns of offences. Each is excused for that program alone.
 var habits = map[string]string{
 	"apt-cache": `^runs dpkg$`,
-	"df":        `^reads `, // it opens its operands to wake automounts, and reads nothing
+	"df":        `^reads `,                        // it opens its operands to wake automounts, and reads nothing
+	"fuser":     `^connects: .*"(127.0.0.1|::1)"`, // it aims a datagram socket at itself, and sends nothing
 	"gdb":       `^runs iconv$|^changes /usr/share/gdb/.*__pycache__`,
 	"git":       `^runs (gettext|envsubst)$`,
 	"jar":       jvmHabits,
