@@ -86,6 +86,9 @@ func FuzzShellLine(f *testing.F) {
 				}
 			}
 		}
+		if strings.Contains(line, "<<") {
+			return // to bash too, an open heredoc makes the rest data
+		}
 		if longer := line + "\n\ntouch hidden"; onlyReads(call) && onlyReads(classify(longer)) {
 			t.Errorf("%q is called a read", longer)
 		}
