@@ -1,4 +1,4 @@
-// Never run: the compiler shows that these fit the makers' own types.
+// Never run: the compiler shows that these fit the makers' own types. adapters.test.ts has the other two.
 import type { CanUseTool, Options } from "@anthropic-ai/claude-agent-sdk";
 import type { ExtensionFactory } from "@earendil-works/pi-coding-agent";
 import { canUseTool, preToolUse } from "../../clients/ts/lib/adapters/claude-agent-sdk.js";

@@ -40,7 +40,7 @@ async function startPi(t: TestContext, config: object = {}) {
     registerCommand: register,
     registerShortcut: register,
   } as never);
-  const context = { ui, hasUI: true, cwd: world.project, sessionManager: { getSessionId: () => "s1" } };
+  const context = { ui, hasUI: true, mode: "tui", cwd: world.project, sessionManager: { getSessionId: () => "s1" } };
   const emit = async (name: string, event: unknown = context) => handlers.get(name)?.(event, context);
   await emit("session_start");
   world.atEnd(() => emit("session_shutdown"));
@@ -63,6 +63,12 @@ test("automatic decisions get a notice, except plain reads", async (t) => {
   assert.equal(seen.bar, "permit: accept-edits");
   assert.equal(await bash("touch a"), undefined);
   assert.deepEqual(seen.notices, ["allowed (mode): bash touch a"]);
+
+  await bash("touch b");
+  assert.equal(seen.notices.at(-1), "allowed (mode): bash touch a\nallowed (mode): bash touch b");
+  await emit("turn_start");
+  await bash("touch c");
+  assert.equal(seen.notices.at(-1), "allowed (mode): bash touch c");
 });
 
 test("escape denies, and a danger needs a second yes", async (t) => {

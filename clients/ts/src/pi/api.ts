@@ -15,6 +15,7 @@ export interface PiUI {
 export interface PiContext {
   ui: PiUI;
   hasUI: boolean;
+  mode: string;
   cwd: string;
   signal: AbortSignal | undefined;
   sessionManager: { getSessionId(): string };
@@ -55,6 +56,7 @@ export interface Pi {
   on(event: "session_start", handler: Handler<unknown>): unknown;
   on(event: "session_shutdown", handler: Handler<unknown>): unknown;
   on(event: "before_agent_start", handler: Handler<{ type: string; prompt?: string }>): unknown;
+  on(event: "turn_start", handler: Handler<unknown>): unknown;
   on(event: "tool_call", handler: Handler<ToolCall, Block | undefined>): unknown;
   on(event: "tool_result", handler: Handler<ToolResult, Partial<ToolResult> | undefined>): unknown;
   sendUserMessage(content: string, options: { deliverAs: "steer" }): void;

@@ -34,6 +34,7 @@ function permitExtension(pi: Pi): void {
   });
   pi.on("session_shutdown", end);
   pi.on("before_agent_start", ({ prompt }, context) => session(context).setGoal(prompt));
+  pi.on("turn_start", (_, context) => session(context).startTurn());
   pi.on("tool_call", (call, context) => session(context).check(call));
   pi.on("tool_result", (result, context) => session(context).addNote(result));
 

@@ -21,6 +21,7 @@ export class Session {
   readonly #stopWatchingKeys: () => void;
   #goal: string | undefined;
   #lastKeyAt = 0;
+  #notices: string[] = [];
 
   constructor(pi: Pi, context: PiContext) {
     this.#pi = pi;
@@ -52,6 +53,10 @@ export class Session {
 
   setGoal(request: string | undefined): void {
     if (request) this.#goal = [...request].slice(0, goalLength).join("");
+  }
+
+  startTurn(): void {
+    this.#notices = [];
   }
 
   showMode(mode: Mode): void {
@@ -108,15 +113,21 @@ export class Session {
     this.showMode(entry.mode);
     const plainRead =
       entry.decision === "allow" && entry.risk === "low" && ["allow-list", "read-only"].includes(entry.by);
-    if (entry.by !== "user" && !plainRead) {
-      this.context.ui.notify(noticeFor(entry), entry.decision === "allow" ? "info" : "warning");
-    }
+    if (entry.by !== "user" && !plainRead)
+      this.#notify(noticeFor(entry), entry.decision === "allow" ? "info" : "warning");
+  }
+
+  /** On a terminal, pi draws an info notice over the one just before it, so a turn's are repeated together. */
+  #notify(line: string, type: "info" | "warning"): void {
+    const lines = type === "info" && this.context.mode === "tui" ? [...this.#notices, line] : [line];
+    this.#notices = type === "info" ? lines : [];
+    this.context.ui.notify(lines.join("\n"), type);
   }
 
   #warn(warnings: string[] = []): void {
     for (const warning of warnings.filter((warning) => !this.#warned.has(warning))) {
       this.#warned.add(warning);
-      this.context.ui.notify(`permit-rpc: ${visible(warning)}`, "warning");
+      this.#notify(`permit-rpc: ${visible(warning)}`, "warning");
     }
   }
 }
