@@ -91,9 +91,6 @@ func (p Path) WithBase(base string) Path {
 	return Path{base: filepath.ToSlash(base), globs: p.globs}
 }
 
-// Literal reports whether the pattern names just one file or folder.
-func (p Path) Literal() bool { return len(p.globs) == 0 }
-
 // Fragments lists texts that every matching path holds, for an index to narrow its search by.
 func (p Path) Fragments() []string {
 	fragments := strings.Split(p.base, "/")
