@@ -36,6 +36,12 @@ func TestOversizedMessagesAreRefusedInBoundedMemory(t *testing.T) {
 		{"open brackets", "null:-32700", func() string { return strings.Repeat("[", 100_000) }},
 		{"deep input", "1:-32600", func() string { return withInput(strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000)) }},
 		{"many values", "1:-32600", func() string { return withInput("[" + strings.Repeat(`{"a":0},`, 2_000_000) + "0]") }},
+		{"many wrong fields", "1:-32602", func() string {
+			return checkRequest("1", `{"tool":"x","paths":[`+strings.Repeat("0,", 99_000)+"0]}")
+		}},
+		{"endless cwd", "1:-32602", func() string {
+			return checkRequest("1", `{"tool":"bash","input":"ls","cwd":"`+strings.Repeat("x/", 7<<20)+`"}`)
+		}},
 		{"long batch", "null:-32600", func() string { return "[" + strings.Repeat("1,", 8_000_000) + "1]" }},
 		{"just within the limit", "1:ok", func() string {
 			return withInput(`{"a":"` + strings.Repeat("x", 16<<20-len(withInput(`{"a":""}`))) + `"}`)

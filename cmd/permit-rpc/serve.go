@@ -77,7 +77,10 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 // Catching SIGPIPE turns it into a failed write.
 func onSignals(interrupt, terminate func(cause error)) {
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		for received := range signals {
 			switch received {

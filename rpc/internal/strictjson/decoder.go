@@ -14,7 +14,7 @@ import (
 // The limits, which bound the stack and the memory that one text can claim.
 const (
 	MaxDepth  = 200
-	MaxValues = 200_000
+	MaxValues = 100_000
 )
 
 // ErrLimit is the flaw of a text that is too deep or holds too many values.
