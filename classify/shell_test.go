@@ -170,6 +170,7 @@ func TestWhatTheCallItselfChanges(t *testing.T) {
 	expectAll(t, map[string]string{
 		"inline": `
 			echo ls > x.sh; sh x.sh
+			touch docs/HEAD && git -C docs status
 			cp README.md x.py && python3 x.py
 			echo ls > run; chmod +x run; ./run
 			cat > main.go <<'EOF'⏎package main⏎EOF⏎go run main.go
@@ -179,6 +180,8 @@ func TestWhatTheCallItselfChanges(t *testing.T) {
 			(sleep 1; sh x.sh) | echo ls > x.sh`,
 		"outside": `
 			mv src lib && cat lib/main.go
+			mv README.md /dev/null
+			chmod 600 /dev/null
 			ln -s src k; cat k/main.go
 			cp -r src copy && cat copy/main.go
 			(sleep 1; cat k/main.go) | ln -s src k`,

@@ -73,7 +73,7 @@ func (r *reader) applyForms(level int, settled *behaviour) (lighter bool) {
 		}
 		for _, met := range witnesses {
 			// A reader needs no grant, so a grant for `git branch` is one for `git branch NAME`.
-			if each.class < plain && !(met.operand && plain == effect.ReadOnly) {
+			if each.class < plain && (!met.operand || plain != effect.ReadOnly) {
 				r.mark(met.text, met.index)
 			}
 		}

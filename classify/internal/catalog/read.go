@@ -108,7 +108,7 @@ func (r *reader) readOperand() {
 		}
 	}
 	var role Role
-	if r.leaf().stopsFlags && !(r.flagsEnded && len(r.operands) > len(r.leaf().plain.args)+1 && !r.dashes) {
+	if r.leaf().stopsFlags {
 		role = r.currentArgs().ahead(len(r.operands), r.dashes)
 	}
 	if role.takesRest() {
@@ -128,8 +128,12 @@ func (r *reader) followsStranger() bool {
 
 // currentArgs is the operands' roles, going by the flags so far.
 func (r *reader) currentArgs() slots {
-	args, in := r.leaf().plain.args, r.evidenceFor(len(r.levels)-1)
-	in.operands = in.operands[:min(len(in.operands), 4)] // keeps a long command linear
+	args := r.leaf().plain.args
+	const enough = 64 // no role ends the flags this late, and a long command stays linear
+	if len(r.operands) > enough || !slices.ContainsFunc(r.leaf().forms, func(f form) bool { return f.args != nil }) {
+		return args
+	}
+	in := r.evidenceFor(len(r.levels) - 1)
 	for i := range r.leaf().forms {
 		if each := &r.leaf().forms[i]; each.args != nil {
 			if _, holds := each.holds(&in); holds {

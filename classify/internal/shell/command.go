@@ -33,7 +33,7 @@ type command struct {
 func (a *analysis) newCommand(start, end int, st state) *command {
 	c := &command{analysis: a, state: st, dir: st.dir(), floor: effect.ReadOnly}
 	c.Part = effect.Part{Text: a.text[start:end], Start: start, End: end, Names: &c.naming}
-	c.naming.part, c.wholeLine, c.assignments = &c.Part, a.line, slices.Clip(st.exports)
+	c.part, c.wholeLine, c.assignments = &c.Part, a.line, slices.Clip(st.exports)
 	if a.outer != nil {
 		c.Outer = &a.outer.Part
 	}
@@ -168,24 +168,6 @@ func (c *command) dispatch() outcome {
 	}
 	st := c.state
 	return outcome{st, st, c.program()}
-}
-
-// giveWay carries on with the command that a wrapper runs.
-func (c *command) giveWay(inner []word.Word) {
-	c.words, c.layers = inner, append(c.layers, inner)
-}
-
-// takeAssignments moves the NAME=value words at the start of a wrapped command to its assignments.
-func (c *command) takeAssignments(inner []word.Word) []word.Word {
-	for len(inner) > 0 {
-		name, _, found := strings.Cut(inner[0].Prefix(), "=")
-		if !found || inner[0].Many || name == "" {
-			break
-		}
-		c.prefix(assignment{name, inner[0].From(len(name) + 1)})
-		inner = inner[1:]
-	}
-	return inner
 }
 
 func (a *analysis) knows(name string) bool {

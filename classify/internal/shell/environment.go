@@ -51,26 +51,42 @@ const (
 
 func (a assignment) sway() sway {
 	name, value := strings.ToUpper(a.name), a.value.Sample()
-	plain := a.value.Shape <= word.Number && !strings.HasPrefix(value, "-") && !strings.HasPrefix(value, ".") &&
-		!strings.ContainsFunc(value, func(r rune) bool { return !isName("x"+string(r)) && !strings.ContainsRune(".,-", r) })
 	switch {
-	case names.Match(harmlessNames, a.name) && (strings.HasPrefix(name, "GIT_") || a.value.Shape <= word.Token && !path.IsAbs(strings.TrimPrefix(value, ":")) && !strings.Contains(value, "..")),
-		(strings.HasSuffix(name, "PAGER") || strings.HasSuffix(name, "EDITOR")) && a.value.IsKnown() && slices.Contains([]string{"", "cat", "true", ":"}, value),
-		name == "NODE_OPTIONS" && a.value.IsKnown() && strings.TrimRight(value, "0123456789") == "--max-old-space-size=",
-		name == "GOFLAGS" && a.value.IsKnown() && slices.Contains([]string{"-mod=mod", "-mod=vendor", "-count=1", "-buildvcs=false"}, value):
+	case a.isHarmless():
 		return harmless
-	case (name == "PYTHONPATH" || name == "NODE_PATH") && a.value.IsKnown() && (value == "." || value == "src" || value == "lib"):
+	case names.In("PYTHONPATH NODE_PATH", name) && a.value.IsKnown() && names.In(". src lib", value):
 		return label
-	case !isName(name) || names.Match(shellNames, name):
+	case !isName(name) || names.Match(shellNames, name) || names.Match(steeringNames, name) && !namesData(name):
 		return steering
-	case names.Match(steeringNames, name) && !namesData(name):
-		return steering
-	case plain && (a.value.IsNumber() || names.In("true false yes no on off", strings.ToLower(value))):
+	case a.value.IsNumber() || a.value.IsKnown() && names.In("true false yes no on off", strings.ToLower(value)):
 		return toggle
-	case plain, place.IsSecretVariable(name) && !strings.ContainsAny(value, "/ ") && !names.Match("*_FILE *_DIR *HELPER *PROVIDER* *CREDENTIALS", name):
+	case a.value.Shape <= word.Number && isPlainWord(value):
+		return label
+	case place.IsSecretVariable(name) && !strings.ContainsAny(value, "/ ") && !names.Match("*_FILE *_DIR *HELPER *PROVIDER* *CREDENTIALS", name):
 		return label
 	}
 	return setting
+}
+
+func (a assignment) isHarmless() bool {
+	value := a.value.Text
+	switch {
+	case names.Match(harmlessNames, a.name): // though TZ and TERM can name a file
+		leads := path.IsAbs(strings.TrimPrefix(value, ":")) || strings.Contains(value, "..")
+		return strings.HasPrefix(a.name, "GIT_") || a.value.Shape <= word.Token && !leads
+	case names.Match("*PAGER *EDITOR", a.name):
+		return value == "" || names.In("cat true :", value)
+	case a.name == "NODE_OPTIONS":
+		return strings.TrimRight(value, "0123456789") == "--max-old-space-size="
+	case a.name == "GOFLAGS":
+		return names.In("-mod=mod -mod=vendor -count=1 -buildvcs=false", value)
+	}
+	return false
+}
+
+// isPlainWord reports whether a value is neither a flag, a path nor a command line.
+func isPlainWord(value string) bool {
+	return isName("x"+strings.NewReplacer(".", "", ",", "", "-", "").Replace(value)) && strings.TrimLeft(value, "-.") == value
 }
 
 // namesData picks out of the names that end in PATH those that locate a program's data, and not its code.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -94,61 +93,6 @@ func plain(w *syntax.Word) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func (a *analysis) braces(c *command, w *syntax.Word) (words []*syntax.Word) {
-	split := &syntax.Word{Parts: slices.Clone(w.Parts)}
-	hasBrace := func(part syntax.WordPart) bool {
-		lit, ok := part.(*syntax.Lit)
-		return ok && strings.Contains(lit.Value, "{")
-	}
-	isBraces := func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok }
-	if !slices.ContainsFunc(w.Parts, hasBrace) {
-		return []*syntax.Word{w}
-	}
-	// Bash expands braces in the raw text, where they can make a $name, and sh may not expand them at all.
-	source := a.source(w)
-	sure := a.dialect != posix && !strings.ContainsAny(source, "`\\")
-	if strings.Count(source, "{") <= 16 {
-		if !syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces) {
-			return []*syntax.Word{w}
-		}
-		for each, err := range expand.BracesSeq(nil, split) {
-			if err != nil || len(words) == maxBraceWords {
-				sure = false
-				break
-			}
-			joined, whole := joinLiterals(each.Parts)
-			words, sure = append(words, &syntax.Word{Parts: joined}), sure && whole
-		}
-	}
-	if !sure || words == nil {
-		c.doubt(effect.Unknown, "the braces in "+abridge(source)+" cannot be worked out")
-	}
-	if words == nil {
-		return []*syntax.Word{w}
-	}
-	return words
-}
-
-// joinLiterals merges the pieces that braces leave, and reports false if they could join an expansion.
-func joinLiterals(parts []syntax.WordPart) (joined []syntax.WordPart, whole bool) {
-	whole = true
-	for _, part := range parts {
-		if lit, isLit := part.(*syntax.Lit); isLit && len(joined) > 0 {
-			switch last := joined[len(joined)-1].(type) {
-			case *syntax.Lit:
-				joined, part = joined[:len(joined)-1], &syntax.Lit{Value: last.Value + lit.Value}
-			case *syntax.ParamExp:
-				whole = whole && (!last.Short || lit.Value != "" && !isName("x"+lit.Value[:1]))
-			}
-		}
-		if lit, isLit := part.(*syntax.Lit); isLit && strings.ContainsAny(lit.Value, "$`\\") {
-			whole = false
-		}
-		joined = append(joined, part)
-	}
-	return joined, whole
 }
 
 // tilde expands a leading ~, and gives the parts that remain.

@@ -22,7 +22,7 @@ func (c *command) touchListing(w word.Word, use pathUse) {
 	c.needsLine = true
 	for _, folder := range listing.Folders {
 		if why := c.surprises(folder, filter, use.kind, w.Many); why != "" {
-			c.emit(&effect.Effect{Kind: use.kind, Class: place.ClassOf(use.kind), Subject: filepath.Join(folder, "**"), Unresolved: true, Why: why})
+			c.somewhereIn(folder, use.kind, why)
 		}
 		switch use.kind {
 		case effect.Read:
@@ -35,9 +35,13 @@ func (c *command) touchListing(w word.Word, use pathUse) {
 	}
 }
 
+func (c *command) somewhereIn(folder string, kind effect.Kind, why string) {
+	c.emit(&effect.Effect{Kind: kind, Class: place.ClassOf(kind), Subject: filepath.Join(folder, "**"), Unresolved: true, Why: why})
+}
+
 // surprises says why the names in a folder cannot stand for it, if they cannot.
 func (c *command) surprises(folder string, filter place.Filter, kind effect.Kind, split bool) (why string) {
-	if len(c.ledger.above[folder]) > 0 && slices.ContainsFunc(c.ledger.above[folder], isMisleading) || c.ledger.fills(folder) {
+	if slices.ContainsFunc(c.ledger.above[folder], isMisleading) || c.ledger.fills(folder) {
 		return "the call itself makes files there"
 	}
 	byExtension := len(filter.Include) > 0 && !slices.ContainsFunc(filter.Include, func(name string) bool {
@@ -74,7 +78,7 @@ func (c *command) writeWithin(folder string, filter place.Filter) {
 		return true
 	})
 	if !complete {
-		c.emit(&effect.Effect{Kind: effect.Write, Class: effect.Edit, Subject: filepath.Join(folder, "**"), Unresolved: true, Why: "the folder is too large to check"})
+		c.somewhereIn(folder, effect.Write, "the folder is too large to check")
 	}
 }
 

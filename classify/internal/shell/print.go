@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
-	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -75,31 +74,4 @@ func formatted(format word.Word, args []word.Word) (output word.Word) {
 		output = output.Then(word.Literal(before)).Then(arg).Then(word.Literal(after))
 	}
 	return output
-}
-
-func (c *command) test() outcome {
-	args := c.words[1:]
-	if c.words[0].Is("[") && len(args) > 0 {
-		args = args[:len(args)-1]
-	}
-	for len(args) > 1 && args[0].Is("!") {
-		args = args[1:]
-	}
-	// With so few words, the place of the operator is fixed, whatever the others turn out to be.
-	fixed := len(args) <= 1 || len(args) == 2 && args[0].IsKnown() ||
-		len(args) == 3 && names.In("= == != -eq -ne -lt -le -gt -ge -nt -ot -ef", args[1].Text)
-	for i, arg := range args {
-		if arg.Shape == word.Anything && (arg.Many || !fixed && arg.Prefix() == "" && (i == 0 || !isUnaryTest(args[i-1]))) {
-			c.doubt(effect.Unknown, arg.String()+" cannot be worked out, and could be any test")
-		}
-		if i+1 < len(args) && isUnaryTest(arg) && (i == 0 || !fixed) && (len(args) != 3 || !fixed) {
-			c.examine(arg.Text, args[i+1])
-		}
-	}
-	c.plainly()
-	return silent(c.state)
-}
-
-func isUnaryTest(w word.Word) bool {
-	return w.IsKnown() && len(w.Text) == 2 && w.Text[0] == '-' && w.Text != "-a" && w.Text != "-o"
 }

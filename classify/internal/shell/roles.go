@@ -1,22 +1,18 @@
 package shell
 
 import (
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
-	"permit-rpc/classify/internal/names"
-	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
 
 // useWords records what the program does with each of its words.
 func (v *invoked) useWords() {
 	v.filter = v.gatherFilter()
-	v.fetches = v.Has(catalog.URL)
+	v.fetches, v.setsMode = v.Has(catalog.URL), v.Has(catalog.Mode)
 	v.inspectPrograms()
 	for _, use := range v.Uses {
 		if use.Flag != "" || use.Index == catalog.Implied {
@@ -32,8 +28,8 @@ func (v *invoked) usePath(use catalog.Use) bool {
 	switch use.Role {
 	case catalog.Read, catalog.List:
 		if !use.Word.Is("-") {
-			recursive := v.Recursive && use.Flag == ""
-			v.reads = append(v.reads, v.touchAt(use, pathUse{kind: effect.Read, namesOnly: use.Role == catalog.List, recursive: recursive, filter: v.filter})...)
+			how := pathUse{kind: effect.Read, namesOnly: use.Role == catalog.List, recursive: v.Recursive && use.Flag == "", filter: v.filter}
+			v.reads = append(v.reads, v.touchAt(use, how)...)
 		}
 	case catalog.Link:
 		v.touchAt(use, pathUse{kind: effect.Read})
@@ -69,17 +65,6 @@ func (v *invoked) usePath(use catalog.Use) bool {
 	return true
 }
 
-// isTrackedName reports whether git checkout would take the word for a path, and not for a branch.
-func (v *invoked) isTrackedName(w word.Word) bool {
-	if !w.IsKnown() || v.dir == "" || !v.view.Exists(v.view.Resolve(v.dir, w.Text)) {
-		return false
-	}
-	records := filepath.Join(v.repository(), ".git")
-	packed, _ := place.ReadSmall(filepath.Join(records, "packed-refs"))
-	loose := filepath.Join(records, "refs/heads", w.Text)
-	return (!v.view.Exists(loose) || v.view.IsFolder(loose)) && !strings.Contains(string(packed), " refs/heads/"+w.Text+"\n")
-}
-
 func (v *invoked) touchAt(use catalog.Use, how pathUse) []*effect.Effect {
 	reached := v.touch(use.Word, how)
 	for _, e := range reached {
@@ -102,13 +87,14 @@ func (v *invoked) notePath(use catalog.Use, e *effect.Effect) {
 }
 
 func (v *invoked) write(use catalog.Use, made change) {
-	v.changed = v.changed || !use.Word.IsKnown() || !isStream(use.Word.Text, pathUse{kind: effect.Write})
+	how := pathUse{kind: effect.Write, recursive: v.Recursive, itself: v.setsMode}
+	v.changed = v.changed || !isStream(use.Word.Text, how)
 	made.downloaded = v.fetches || v.stdin.Downloaded
-	for _, e := range v.touchAt(use, pathUse{kind: effect.Write, recursive: v.Recursive}) {
+	for _, e := range v.touchAt(use, how) {
 		if made.filled && e.Subject == v.dir {
 			made.unsettled = false // the working directory itself stays where it is
 		}
-		if v.ledger.record(v.command, e.Subject, made); v.Recursive && v.Has(catalog.Mode) && !v.view.Inside(e.Subject) {
+		if v.ledger.record(v.command, e.Subject, made); v.Recursive && v.setsMode && !v.view.Inside(e.Subject) {
 			v.Dangers = union(v.Dangers, []string{effect.WidePermissions})
 		}
 	}
@@ -120,99 +106,6 @@ func (v *invoked) fedText() string {
 		return v.stdin.Text
 	}
 	return ""
-}
-
-// into records the files that cp, mv and ln make.
-func (v *invoked) into(use catalog.Use) {
-	made := change{authored: true, unsettled: v.Recursive || v.Has(catalog.Move, catalog.Link)}
-	destination, sure := v.view.Trace(v.dir, use.Word.Text, v.unsettled())
-	if !use.Word.IsKnown() || !sure || v.dir == "" {
-		v.touch(use.Word, pathUse{kind: effect.Write})
-		return
-	}
-	intoFolder := v.view.IsFolder(destination) || strings.HasSuffix(use.Word.Text, "/") || use.Flag != ""
-	v.notePath(use, &effect.Effect{Subject: destination})
-	for _, source := range v.Uses {
-		if source.Flag != "" || !slices.Contains([]catalog.Role{catalog.Read, catalog.Move, catalog.Link}, source.Role) {
-			continue
-		}
-		if !source.Word.IsKnown() {
-			unknown := use.Word.Then(word.Literal("/")).Then(anything)
-			unknown.Source = use.Word.Text + "/…"
-			v.touch(unknown, pathUse{kind: effect.Write})
-			continue
-		}
-		origin := v.view.Resolve(v.dir, source.Word.Text)
-		whole := v.view.IsFolder(origin) || v.ledger.mayHaveMade(origin) && made.unsettled
-		// Whether it lands at the destination or inside it turns on flags, and on folders that the call makes.
-		target, other := use.Word.Text, use.Word.Text+"/"+filepath.Base(source.Word.Text)
-		if intoFolder {
-			target, other = other, target
-		}
-		made.downloaded = v.ledger.find(origin).downloaded
-		for _, e := range v.touch(word.Literal(target), pathUse{kind: effect.Write, recursive: whole && filepath.Base(target) != "."}) {
-			v.ledger.record(v.command, e.Subject, made)
-		}
-		v.guardArrivals(origin, v.view.Resolve(v.dir, target), false)
-		v.guardArrivals(origin, v.view.Resolve(v.dir, other), !intoFolder)
-	}
-}
-
-// guardArrivals records the protected files that arrive when origin is copied or moved to a destination.
-func (v *invoked) guardArrivals(origin, destination string, itself bool) {
-	arrives := func(path string) bool {
-		if v.view.Guard(path) == "" {
-			return true
-		}
-		v.touch(word.Literal(path), pathUse{kind: effect.Write})
-		return false
-	}
-	if itself && !arrives(destination) || !v.view.IsFolder(origin) {
-		return
-	}
-	v.view.Walk(origin, place.Filter{OpenLinks: true, Depth: 4}, func(path string, _ bool) bool { return arrives(destination + path[len(origin):]) })
-}
-
-func (v *invoked) useAddress(use catalog.Use) bool {
-	class, w := effect.Network, use.Word
-	if v.Class == effect.Publish {
-		class = effect.Publish
-	}
-	head, _, _ := strings.Cut(w.Prefix(), "/")
-	switch use.Role {
-	case catalog.URL:
-		v.reach(w, class)
-	case catalog.Remote:
-		switch {
-		case strings.Contains(head, "::"):
-			v.Doubt("a remote helper can run any command")
-		case strings.Contains(head, ":") || w.Shape > word.Token:
-			v.reach(w, class)
-		case strings.Contains(w.Text, "/") || strings.HasPrefix(w.Text, "."):
-			v.perhapsPath(w, effect.ReadOnly)
-		}
-	case catalog.Forge:
-		elsewhere := strings.Contains(w.Text, "://") || strings.Contains(head, ".") && strings.Count(w.Text, "/") > 1 || strings.Contains(head, "@") && strings.Contains(head, ":")
-		if host := place.Host(w.Prefix()); elsewhere && (host != "github.com" && host != "api.github.com" && host != "gitlab.com" || strings.Count(w.Prefix(), "/") < 1) ||
-			w.Shape > word.Token && head == w.Prefix() {
-			v.reach(w, class)
-		}
-	case catalog.Source, catalog.Target:
-		switch {
-		case strings.Contains(head, ":"):
-			if v.reach(w, class); use.Role == catalog.Target {
-				v.Worsen(effect.Publish, "", 0, "it copies files to another machine")
-			}
-		case use.Role == catalog.Source:
-			use.Role = catalog.Read
-			v.usePath(use)
-		case !w.Is("-"):
-			v.write(use, change{authored: true, filled: true})
-		}
-	default:
-		return false
-	}
-	return true
 }
 
 func (v *invoked) useOther(use catalog.Use) {
@@ -277,34 +170,4 @@ func isWideMode(mode string) bool {
 		}
 	}
 	return false
-}
-
-// sourceTypes are ripgrep's file types that hold no secret. Any other type leaves the search unfiltered.
-const sourceTypes = "go rust ts typescript js py python java kotlin scala swift c cpp cs csharp ruby php lua elixir dart zig md markdown css html vue svelte sql"
-
-func (v *invoked) gatherFilter() place.Filter {
-	filter := place.Filter{SkipHidden: v.SkipsHidden, SkipIgnored: v.SkipsIgnored, FollowLinks: v.FollowsLinks}
-	unfiltered := false
-	for _, use := range v.Uses {
-		text, known := use.Word.Text, use.Word.IsKnown()
-		switch excluded, negated := strings.CutPrefix(text, "!"); {
-		case use.Role == catalog.Exclude && known:
-			unfiltered = unfiltered || len(filter.Include) == 0 // grep then keeps what no pattern names
-			filter.ExcludeFiles = append(filter.ExcludeFiles, text)
-		case use.Role == catalog.ExcludeDir && known && !strings.ContainsAny(text, "{/"):
-			filter.Exclude = append(filter.Exclude, text+"/")
-		case use.Role == catalog.Glob && negated:
-			filter.Exclude = append(filter.Exclude, excluded)
-		case use.Role == catalog.Include || use.Role == catalog.Glob:
-			filter.Include = append(filter.Include, use.Word.Filled("*"))
-		case use.Role == catalog.Filetype && names.In(sourceTypes, text):
-			filter.Include = append(filter.Include, "*."+text)
-		case use.Role == catalog.Filetype:
-			filter.Include = append(filter.Include, "*")
-		}
-	}
-	if unfiltered && len(filter.Include) > 0 {
-		filter.Include = append(filter.Include, "*")
-	}
-	return filter
 }

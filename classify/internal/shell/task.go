@@ -15,11 +15,13 @@ import (
 )
 
 const (
-	publishingWords = "deploy* redeploy undeploy publish* unpublish release releases push upload ship rollout rollback promote provision destroy teardown"
+	publishingWords = "deploy* redeploy undeploy publish* unpublish release releases push upload " +
+		"ship rollout rollback promote provision destroy teardown"
 	installingWords = "install uninstall reinstall"
-	// After one of these, a word such as release names a variant: build:release, test-deploy.
+	// After one of these, release names a kind of build: build:release.
 	localWords  = "test tests check lint build assemble compile bundle verify validate typecheck"
-	recipeFiles = "package.json Makefile makefile GNUmakefile *.mk justfile Justfile Taskfile.y*ml *mise.toml Rakefile pyproject.toml composer.json deno.json* *.gradle* pom.xml build.rs conftest.py"
+	recipeFiles = "package.json Makefile makefile GNUmakefile *.mk justfile Justfile Taskfile.y*ml *mise.toml Rakefile " +
+		"pyproject.toml composer.json deno.json* *.gradle* pom.xml build.rs conftest.py"
 )
 
 // weighTask makes a task ask when its name says that it reaches beyond the project.
@@ -29,9 +31,8 @@ func (c *command) weighTask(invocation *catalog.Invocation, task word.Word, inde
 		mark = ""
 	}
 	for i, each := range words {
-		variant := i > 0 && names.In(localWords, words[0]) && !slices.Contains(words, "and") && (each == "release" || !names.In("build assemble compile bundle", words[0]))
 		switch {
-		case variant:
+		case each == "release" && i > 0 && names.In(localWords, words[0]) && words[i-1] != "and":
 		case names.Match(publishingWords, each):
 			invocation.Worsen(effect.Publish, mark, index, "its name says that it would "+each)
 		case names.In(installingWords, each):

@@ -14,7 +14,9 @@ import (
 type pathUse struct {
 	kind                                  effect.Kind
 	namesOnly, recursive, redirect, moved bool
-	filter                                place.Filter
+	// itself says that the file is changed as a file, so that /dev/null is no mere sink.
+	itself bool
+	filter place.Filter
 }
 
 // touch records the use of a word as a path, and gives the effects on the paths that it could work out.
@@ -60,7 +62,7 @@ func (c *command) touch(w word.Word, use pathUse) []*effect.Effect {
 func isStream(file string, use pathUse) bool {
 	switch file {
 	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2":
-		return use.kind != effect.Delete && !use.moved
+		return use.kind != effect.Delete && !use.itself
 	case "/dev/stdin", "/dev/fd/0", "/dev/zero", "/dev/random", "/dev/urandom":
 		return use.kind == effect.Read
 	}
@@ -146,68 +148,4 @@ func (c *command) expandHome(text string) string {
 		return c.view.Home + text[1:]
 	}
 	return text
-}
-
-// pathspec records an operand of git, which is a revision, a path, a pattern, or REV:path.
-func (c *command) pathspec(w word.Word, showsContent bool) {
-	if w.Shape > word.Token {
-		if w.Listing == nil { // git keeps to its repository, and a listing to the workspace
-			c.touch(w, pathUse{kind: effect.Read, namesOnly: !showsContent})
-		} else if showsContent {
-			c.touch(w, pathUse{kind: effect.Read})
-		}
-		return
-	}
-	for _, text := range union([]string{w.Sample()}, []string{w.Filled("")}) {
-		if _, excluded := cutAnyPrefix(text, ":!", ":^", ":(exclude"); excluded {
-			continue
-		}
-		inRevision := strings.Contains(text, ":")
-		if inRevision {
-			text = strings.TrimLeft(text[strings.LastIndexAny(text, ":)")+1:], "/")
-			if strings.ContainsAny(w.Sample(), "()") && !strings.HasPrefix(w.Text, ":(") {
-				text = w.Sample()[strings.LastIndexByte(w.Sample(), ':')+1:]
-			}
-			if !strings.HasPrefix(text, "./") && !strings.HasPrefix(text, "../") && !strings.HasPrefix(w.Text, ":(") {
-				text = filepath.Join(c.repository(), text)
-			}
-		}
-		if text != "" && (inRevision || c.looksLikePath(text) || place.IsSecretName(path.Base(strings.TrimRight(text, "*")))) {
-			saved := c.ledger.changes
-			c.ledger.changes = nil // git does not follow links
-			c.touch(word.Literal(text), pathUse{kind: effect.Read, namesOnly: !showsContent})
-			c.ledger.changes = saved
-			if trimmed := strings.TrimRight(text, "*"); trimmed != text && showsContent && place.IsSecretName(path.Base(trimmed)) {
-				c.touch(word.Literal(trimmed), pathUse{kind: effect.Read})
-			}
-		}
-	}
-}
-
-// repository is the top folder of the git repository that the command runs in, or else its own folder.
-func (c *command) repository() string {
-	for dir := c.dir; dir != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if c.view.Exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return c.dir
-}
-
-// reach records that the command contacts an address.
-func (c *command) reach(address word.Word, class effect.Class) {
-	if file, local := strings.CutPrefix(strings.ToLower(address.Prefix()), "file:"); local {
-		c.doubt(effect.Unknown, "it opens a file by its URL")
-		c.touch(word.Literal("/"+strings.TrimLeft(address.Prefix()[len(address.Prefix())-len(file):], "/")), pathUse{kind: effect.Read})
-		return
-	}
-	text := address.Text
-	if address.Shape == word.Number { // a port, unless the digits run into the host
-		text = strings.ReplaceAll(text, ":"+word.Hole, ":0")
-	}
-	if _, rest, _ := strings.Cut(strings.Replace(text, "://", "", 1), "/"); strings.Count(rest, word.Hole) != strings.Count(text, word.Hole) {
-		c.emit(&effect.Effect{Kind: effect.Fetch, Class: class, Subject: address.String(), Unresolved: true})
-		return
-	}
-	c.emit(place.Reach(strings.ReplaceAll(text, word.Hole, "…"), class, &c.Part))
 }

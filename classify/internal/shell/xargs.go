@@ -59,7 +59,8 @@ func (c *command) xargs() word.Word {
 func (c *command) inputWords(byLine bool) (words []word.Word) {
 	input := c.stdin
 	fields := strings.Fields(input.Text)
-	if !input.IsKnown() || strings.ContainsAny(input.Text, `'"\`) || len(fields) > maxBraceWords || byLine && len(fields) > 1 || byLine && len(fields) == 1 && strings.TrimRight(input.Text, "\n") != fields[0] {
+	plain := input.IsKnown() && !strings.ContainsAny(input.Text, `'"\`) && len(fields) <= maxBraceWords
+	if !plain || byLine && strings.ContainsAny(strings.TrimRight(input.Text, "\n"), " \t\n") {
 		if input.Text != word.Hole {
 			input = anything.TaintedBy(input)
 		}

@@ -1,0 +1,98 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/word"
+)
+
+// runInner interprets the command that a wrapper runs.
+func (v *invoked) runInner() word.Word {
+	inner := v.Inner
+	switch v.InnerRole {
+	case catalog.RemoteCommand:
+		v.searchRemote(inner)
+		v.Worsen(effect.Inline, "", 0, "it runs a command somewhere else")
+		v.bare = true
+		v.finish()
+		return v.output()
+	case catalog.Tool, catalog.Module:
+		if !v.isProjectsOwn(inner[0]) {
+			return v.runForeign(inner)
+		}
+	default:
+		if inner[0].Is("-c") { // flock FILE -c LINE
+			inner = slices.Concat([]word.Word{word.Literal("sh")}, inner)
+		}
+	}
+	if v.Class < effect.Project || len(v.Dangers) > 0 || v.Unsure {
+		v.bare = true
+		v.finish()
+		own := v.spawn(inner)
+		return own.runWrapped(inner)
+	}
+	if !v.Wraps {
+		v.floor, v.runners = min(v.floor, v.Class), append(v.runners, v.action...)
+	}
+	return v.runWrapped(inner)
+}
+
+// runWrapped carries on with words that another program starts, and so are never a builtin or a function.
+func (c *command) runWrapped(inner []word.Word) word.Word {
+	defer func() { c.depth-- }()
+	if inner = c.takeAssignments(inner); len(inner) == 0 || !c.descend() {
+		c.run(effect.Sensitive, "it prints every variable")
+		return anything
+	}
+	c.giveWay(inner)
+	c.paths = nil
+	if len(c.runners) > 0 && inner[0].IsKnown() && isSourceFile(inner[0].Text) && !strings.Contains(inner[0].Text, "/") {
+		c.words = slices.Concat([]word.Word{word.Literal("./" + inner[0].Text)}, inner[1:]) // uv run main.py
+	}
+	return c.program()
+}
+
+// runForeign is for a package or a module that is not the project's own.
+func (v *invoked) runForeign(inner []word.Word) word.Word {
+	name := inner[0].String()
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	words := slices.Concat([]word.Word{word.Literal(filepath.Base(name))}, inner[1:])
+	v.search(v.command, func(e *effect.Effect) bool { return isDanger(e) || e.Guard != "" }, func() { v.spawn(words).program() })
+	for _, arg := range inner[1:] {
+		v.perhapsPath(arg, effect.Unknown)
+	}
+	class, why := effect.Install, name+" is not one of the project's own packages"
+	if v.InnerRole == catalog.Module {
+		class, why, name = effect.Unknown, name+" is not a known module", "-m "+name
+	} else if v.extendAction(len(v.words) - len(inner)); len(v.action) > len(v.Action) {
+		name = ""
+	}
+	v.Worsen(class, name, len(v.words)-len(inner), why)
+	v.Unsure = v.Unsure || !inner[0].IsKnown()
+	v.finish()
+	return anything
+}
+
+// giveWay carries on with the command that a wrapper runs.
+func (c *command) giveWay(inner []word.Word) {
+	c.words, c.layers = inner, append(c.layers, inner)
+}
+
+// takeAssignments moves the NAME=value words at the start of a wrapped command to its assignments.
+func (c *command) takeAssignments(inner []word.Word) []word.Word {
+	for len(inner) > 0 {
+		name, _, found := strings.Cut(inner[0].Prefix(), "=")
+		if !found || inner[0].Many || name == "" {
+			break
+		}
+		c.prefix(assignment{name, inner[0].From(len(name) + 1)})
+		inner = inner[1:]
+	}
+	return inner
+}
