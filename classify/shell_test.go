@@ -262,6 +262,9 @@ func TestDangersFireOnWhatWouldRun(t *testing.T) {
 		"git-reset-hard": `
 			npm run build
 			git reset --har`,
+		"git-discard": `
+			git checkout Makefile
+			git checkout 'src/*'`,
 		"git-push-force": `
 			git-push -f
 			npm run up -- --force`,

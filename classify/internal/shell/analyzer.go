@@ -58,8 +58,8 @@ type analysis struct {
 	scope
 
 	// jumps joins the states at each break, continue and return that is still looking for its target.
-	jumps        state
-	steps, depth int
+	jumps                  state
+	steps, depth, unrolled int
 	// repeating is above zero where one piece of text is interpreted more than once; seen then drops the repeats.
 	repeating int
 	seen      map[repeat]bool

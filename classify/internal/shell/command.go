@@ -22,6 +22,8 @@ type command struct {
 	inputs []word.Word
 	// floor is the lightest class that it can have, given what it is run through.
 	floor effect.Class
+	// verbatim says that its text is its words and no more: no assignment, expansion or redirect.
+	verbatim bool
 	// piped says that it is a later stage of a pipeline, and reads from the one before.
 	piped bool
 	// installed says that its program, known or not, is one that the project has installed.
@@ -98,7 +100,7 @@ func (c *command) run(class effect.Class, why string) {
 		return
 	}
 	subject := c.Text
-	if len(c.words) > 0 {
+	if len(c.words) > 0 && (!c.verbatim || len(c.layers) > 1) {
 		subject = spell(c.words)
 	}
 	c.emit(&effect.Effect{Kind: effect.Run, Class: class, Subject: subject, Why: why})

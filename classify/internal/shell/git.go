@@ -69,6 +69,9 @@ func (c *command) inBareRepository() bool {
 
 // isTrackedName reports whether git checkout would take the word for a path, and not for a branch.
 func (v *invoked) isTrackedName(w word.Word) bool {
+	if strings.ContainsAny(w.Text, "*?[") { // no branch is named so
+		return true
+	}
 	if !w.IsKnown() || v.dir == "" || !v.view.Exists(v.view.Resolve(v.dir, w.Text)) {
 		return false
 	}

@@ -23,6 +23,7 @@ func (c *command) touchListing(w word.Word, use pathUse) {
 	for _, folder := range listing.Folders {
 		if why := c.surprises(folder, filter, use.kind, w.Many); why != "" {
 			c.somewhereIn(folder, use.kind, why)
+			filter.OpenLinks, filter.Depth = false, 1 // it asks already
 		}
 		switch use.kind {
 		case effect.Read:
@@ -43,6 +44,9 @@ func (c *command) somewhereIn(folder string, kind effect.Kind, why string) {
 func (c *command) surprises(folder string, filter place.Filter, kind effect.Kind, split bool) (why string) {
 	if slices.ContainsFunc(c.ledger.above[folder], isMisleading) || c.ledger.fills(folder) {
 		return "the call itself makes files there"
+	}
+	if place.Within(folder, c.view.Home) && !c.view.Inside(folder) {
+		return "the folder is too large to check"
 	}
 	byExtension := len(filter.Include) > 0 && !slices.ContainsFunc(filter.Include, func(name string) bool {
 		return !strings.Contains(name, ".") || strings.ContainsAny(filepath.Ext(name), "*?[")

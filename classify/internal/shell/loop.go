@@ -7,7 +7,11 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
-const maxRounds = 16
+const (
+	// maxUnrolled is how many rounds of for loops one line may take one by one. Past it a loop's words are unknown.
+	maxUnrolled = 1024
+	maxRounds   = 16
+)
 
 // repeat interprets a round again and again, until one more would tell nothing new.
 func (a *analysis) repeat(st state, round func(state) outcome) outcome {
@@ -67,9 +71,10 @@ func (a *analysis) forLoop(c *command, loop *syntax.ForClause, st state) outcome
 	if header.InPos.IsValid() {
 		items = a.fields(c, header.Items, st)
 	}
-	if len(items) == 0 || len(items)*(len(loop.Do)+1) > a.steps/16 {
+	if len(items) == 0 || a.unrolled+len(items) > maxUnrolled {
 		items = []word.Word{manyOf(items)}
 	}
+	a.unrolled += len(items)
 	result, left := silent(st), unreachable
 	for _, item := range items {
 		many := item.Many

@@ -26,6 +26,8 @@ type naming struct {
 	// layers has the words as written, and then without each wrapper in turn; words is the last of them.
 	layers [][]word.Word
 	words  []word.Word
+	// firstLayer spares most commands an allocation.
+	firstLayer [1][]word.Word
 	// runners are the wrappers that add something of their own: "uv run".
 	runners     []string
 	assignments []assignment

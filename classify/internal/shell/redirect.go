@@ -34,7 +34,8 @@ func (a *analysis) redirected(stmt *syntax.Stmt, st state) (result outcome) {
 			isProbe(args[1].Lit(), args[2])
 		c.words = a.fields(c, args, st)
 		c.probing = false
-		c.layers = [][]word.Word{c.words}
+		c.verbatim = len(call.Assigns)+len(stmt.Redirs) == 0 && !slices.ContainsFunc(c.words, func(w word.Word) bool { return w.Source != "" })
+		c.layers = append(c.firstLayer[:0], c.words)
 	}
 	var opened streams
 	for _, redirect := range stmt.Redirs {
