@@ -32,6 +32,8 @@ func TestTheSuggestedLevelIsTheNarrowestThatRecurs(t *testing.T) {
 		"uv run pytest -x":                     "pytest",
 		"gh api -X DELETE repos/a/b":           "gh api -X DELETE",
 		"git log --frob":                       "git log --frob",
+		"make":                                 "=make",
+		"docker compose up -d":                 "docker compose up",
 		"frob show 12":                         "frob show",
 		"npx some-package x":                   "npx some-package",
 		"bash scripts/check.sh -v":             "bash scripts/check.sh",
@@ -95,6 +97,9 @@ func TestAnExactLevelIsBoundToAllThatDecidesWhatRuns(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"python3 <<EOF\nprint(1)\nEOF", "python3 <<EOF\nprint(2)\nEOF"},
 		{"echo a | sh", "echo b | sh"},
+		{"python3 <<< 1", "python3 <<< 2"},
+		{"ssh example.com <<EOF\nls\nEOF", "ssh example.com <<EOF\nid\nEOF"},
+		{"cat a | docker exec -i web psql", "cat b | docker exec -i web psql"},
 		{"echo a > x.sh; sh x.sh", "echo b > x.sh; sh x.sh"},
 		{`x=$(cat a); eval "$x"`, `x=$(cat b); eval "$x"`},
 		{"x=1; python3 -c $x", "x=2; python3 -c $x"},
@@ -116,7 +121,7 @@ func TestRestrictiveRulesSeePastDisguises(t *testing.T) {
 	p := trappedProject(t)
 	for _, line := range []string{
 		"A=./b git push origin", "git -C src push origin", "/usr/bin/git push origin", "env nice 'git' pu\"sh\" origin",
-		"sh -c 'git push origin'", "git-push origin", "LD_PRELOAD=x git --no-pager push origin",
+		"sh -c 'git push origin'", "git-push origin", "watch git push origin", "echo git push origin | sh", "LD_PRELOAD=x git --no-pager push origin",
 	} {
 		if spellings := p.lastToAsk(t, line).Spellings(); !slices.Contains(spellings, "git push origin") {
 			t.Errorf("%q is spelled %q", line, spellings)

@@ -27,7 +27,13 @@ func (r *reader) conclude() {
 	}
 	r.Recursive, r.FollowsLinks = isSet(settled.Recursive), isSet(settled.Follows)
 	r.SkipsHidden, r.SkipsIgnored = strings.Contains(settled.Skips, "hidden"), strings.Contains(settled.Skips, "ignored")
-	r.Prints = settled.Prints
+	r.SkipsUntracked, r.Prints = strings.Contains(settled.Skips, "untracked"), settled.Prints
+	for _, each := range settled.args {
+		r.TakesAction = r.TakesAction || each.role == Task || each.role == Script || each.role == Action
+		if each.role.takesRest() && r.Inner == nil {
+			r.InnerRole = each.role
+		}
+	}
 	vouched := r.Class >= effect.Project
 	r.giveRoles(&settled, vouched)
 	for _, flag := range r.strangers {
@@ -73,7 +79,7 @@ func (r *reader) applyForms(level int, settled *behaviour) (lighter bool) {
 		}
 		for _, met := range witnesses {
 			// A reader needs no grant, so a grant for `git branch` is one for `git branch NAME`.
-			if each.class < plain && (!met.operand || plain != effect.ReadOnly) {
+			if (each.class < plain || each.class != plain && each.class < effect.Project) && (!met.operand || plain != effect.ReadOnly) {
 				r.mark(met.text, met.index)
 			}
 		}
@@ -100,7 +106,10 @@ func (r *reader) giveRoles(b *behaviour, vouched bool) {
 			if operand.Word.Many && !each.many && !last {
 				r.doubts = append(r.doubts, operand.Word.String()+" could be no word or several; put it in double quotes")
 			}
-			if operand.Role = each.role; each.role != Text {
+			if operand.Role = each.role; each.role == Text && r.followsStranger(operand.Index) {
+				operand.Role = Path // it may be that flag's value
+			}
+			if operand.Role != Text {
 				r.Uses = append(r.Uses, operand)
 			}
 		}

@@ -110,7 +110,7 @@ func (e *entry) compileTraits(t traits) (b behaviour, err error) {
 		return b, oneOf("danger", t.Danger, effect.DangerKeys()...)
 	}
 	for skipped := range strings.FieldsSeq(t.Skips) {
-		if err := oneOf("skips", skipped, "hidden", "ignored", "nothing"); err != nil {
+		if err := oneOf("skips", skipped, "hidden", "ignored", "untracked", "nothing"); err != nil {
 			return b, err
 		}
 	}

@@ -29,16 +29,19 @@ type Invocation struct {
 	Action  []int
 	Uses    []Use
 	Dangers []string
-	// Inner is the command that it runs, in the role InnerRole.
+	// Inner is the command that it runs, in the role InnerRole, which is set even if it is given none.
 	Inner     []word.Word
 	InnerRole Role
 
-	Recursive, SkipsHidden, SkipsIgnored, FollowsLinks bool
-	Prints                                             string
+	Recursive, FollowsLinks                   bool
+	SkipsHidden, SkipsIgnored, SkipsUntracked bool
+	Prints                                    string
 	// IsTool says that a package runner may take it for one of the project's own.
 	IsTool bool
 	// HasSubcommands says that it stopped short of one that is known.
 	HasSubcommands bool
+	// TakesAction says that an operand would name what it does, as make's does.
+	TakesAction bool
 
 	// Heavier is the flags that make it more than its plain action, and HeavierEnd the place of the last.
 	Heavier    []string

@@ -90,6 +90,9 @@ func (r *reader) isInfo() bool {
 	if len(r.words) != len(r.Action)+1 || r.Action[len(r.Action)-1] != len(r.Action)-1 || !last.IsKnown() {
 		return false
 	}
+	if slices.ContainsFunc(r.words[1:], func(w word.Word) bool { return strings.Contains(w.Text, "/") }) {
+		return false // a wildcard took a file or a URL for a subcommand
+	}
 	return slices.Contains(r.leaf().info, last.Text) ||
 		slices.ContainsFunc(r.levels, func(e *entry) bool { return slices.Contains(e.info, "*"+last.Text) })
 }
@@ -100,9 +103,12 @@ func (r *reader) readOperand() {
 		if !current.IsKnown() && (current.Many || !strings.ContainsAny(current.Text, "./=")) {
 			r.doubts = append(r.doubts, "its subcommand "+current.String()+" cannot be worked out")
 		} else if candidates := narrow(r.below, len(r.levels), current.Text); len(candidates) > 0 {
+			if r.dashes && r.leaf().plain.args != nil {
+				r.doubts = append(r.doubts, "after --, "+current.Text+" may be a subcommand or an operand")
+			}
 			r.enter(candidates)
 			return
-		} else if r.followsStranger() && r.leaf().plain.args == nil {
+		} else if r.followsStranger(r.at) && r.leaf().plain.args == nil {
 			r.Uses = append(r.Uses, Use{Role: Path, Word: current, Index: r.at})
 			return
 		}
@@ -122,8 +128,9 @@ func (r *reader) readOperand() {
 	r.flagsEnded = r.flagsEnded || role.endsFlags() || r.leaf().style == "posix"
 }
 
-func (r *reader) followsStranger() bool {
-	return len(r.strangers) > 0 && r.strangers[len(r.strangers)-1].index == r.at-1 && !strings.Contains(r.words[r.at-1].Text, "=")
+func (r *reader) followsStranger(index int) bool {
+	_, found := slices.BinarySearchFunc(r.strangers, index-1, func(s stranger, index int) int { return s.index - index })
+	return found && !strings.Contains(r.words[index-1].Text, "=")
 }
 
 // currentArgs is the operands' roles, going by the flags so far.

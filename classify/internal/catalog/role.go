@@ -23,6 +23,12 @@ const (
 	Path          Role = "path"
 	Pathspec      Role = "pathspec"
 	Restore       Role = "restore"
+	PathspecList  Role = "pathspec-list"
+	PathspecWrite Role = "pathspec-write"
+	Entry         Role = "entry"
+	Program       Role = "program"
+	Action        Role = "action"
+	Extension     Role = "extension"
 	Key           Role = "key"
 	Cd            Role = "cd"
 	Include       Role = "include"
@@ -57,9 +63,10 @@ const (
 )
 
 var roles = [...]Role{
-	Text, Read, List, Write, Delete, Move, Link, Into, Unpack, Path, Pathspec, Restore, Key, Cd, Include, Exclude, ExcludeDir,
-	Glob, Filetype, URL, Remote, Forge, Source, Target, Data, Variable, Mode, Pid, Sed, Awk, Jq, Yq, SQL, Code,
-	ShellFile, Inline, Shell, Task, Script, Command, Tool, Module, RemoteCommand,
+	Text, Action, Read, List, Entry, Write, Delete, Move, Link, Into, Unpack, Path, Program, Key, Cd,
+	Pathspec, PathspecList, PathspecWrite, Restore, Include, Exclude, ExcludeDir, Glob, Filetype, Extension,
+	URL, Remote, Forge, Source, Target, Data, Variable, Mode, Pid, Sed, Awk, Jq, Yq, SQL,
+	Code, ShellFile, Inline, Shell, Task, Script, Command, Tool, Module, RemoteCommand,
 }
 
 func parseRole(name string) (Role, error) {

@@ -31,6 +31,9 @@ var guarded = [...]struct {
 // Guard names the protected thing that writing a path would change, if any.
 func (p *Place) Guard(file string) string { return p.guard(file, false) }
 
+// GuardWhole is Guard for a path that is replaced or removed along with all below it, other than the project itself.
+func (p *Place) GuardWhole(file string) string { return p.guard(file, file != p.Root) }
+
 // With whole, the path is replaced or removed along with all below it.
 func (p *Place) guard(file string, whole bool) string {
 	file = folded(file)

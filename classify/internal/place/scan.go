@@ -18,7 +18,7 @@ func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 			return nil
 		}
 		// A search that asks for secrets by name is followed all the way down.
-		if !slices.ContainsFunc(filter.Include, namesSecret) && (filter.Depth == 0 || filter.Depth > secretDepth) {
+		if !slices.ContainsFunc(filter.Include, NamesSecret) && (filter.Depth == 0 || filter.Depth > secretDepth) {
 			filter.Depth = secretDepth
 		}
 	}
@@ -38,6 +38,9 @@ func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 		default:
 			return true
 		}
+		if filter.SkipUntracked && !v.mayBeTracked(item.path) {
+			return true
+		}
 		effects = append(effects, reached)
 		return len(effects) < most
 	})
@@ -50,7 +53,8 @@ func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 	return effects
 }
 
-func namesSecret(pattern string) bool {
+// NamesSecret reports whether a pattern asks for credentials by name.
+func NamesSecret(pattern string) bool {
 	name := pattern[strings.LastIndexByte(pattern, '/')+1:]
 	return IsSecretName(strings.ReplaceAll(name, "*", "")) || IsSecretName(strings.ReplaceAll(name, "*", "x"))
 }

@@ -18,6 +18,8 @@ type Access struct {
 	// Recursive says that all below a folder is used as well, as far as Filter lets through.
 	Recursive bool
 	Filter    Filter
+	// Entry says that a symlink at the end of the path is not followed.
+	Entry bool
 	// Moved says that a deleted path lives on under another name.
 	Moved bool
 	// Unsettled reports the places that the call itself has linked or moved something to.
@@ -78,7 +80,7 @@ func Danger(key string, cause *effect.Effect) *effect.Effect {
 
 func (v *View) subject(a Access) (string, bool) {
 	// Deleting a symlink removes the link itself, unless a slash follows it.
-	if dir, name := filepath.Split(a.Path); a.Kind == effect.Delete && name != "" && name != "." && name != ".." {
+	if dir, name := filepath.Split(a.Path); (a.Kind == effect.Delete || a.Entry) && name != "" && name != "." && name != ".." {
 		parent, sure := v.Trace(a.Dir, dir, a.Unsettled)
 		return child(parent, name), sure
 	}

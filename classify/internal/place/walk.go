@@ -16,6 +16,8 @@ type Filter struct {
 	// Exclude matches files and folders, ExcludeFiles files alone. A trailing slash limits a pattern to folders.
 	Exclude, ExcludeFiles                []string
 	SkipHidden, SkipIgnored, FollowLinks bool
+	// SkipUntracked spares the scan what git does not track.
+	SkipUntracked bool
 	// OpenLinks says that a symlink is used as a file would be, but not entered.
 	OpenLinks bool
 	// Depth is how many levels are entered, or 0 for all.
@@ -103,8 +105,18 @@ func (v *View) skips(filter Filter, start string, item found) bool {
 // mayInclude errs towards yes: it looks at the pattern's last name alone, and ignores case.
 func mayInclude(pattern, name string) bool {
 	last := pattern[strings.LastIndexByte(pattern, '/')+1:]
+	if last == "" || !isTame(last) {
+		return true
+	}
 	matched, err := doublestar.Match(strings.ToLower(last), strings.ToLower(name))
-	return matched || err != nil || last == "" || strings.Count(last, "{") != strings.Count(last, "}")
+	return matched || err != nil
+}
+
+// isTame rules out classes, which doublestar does not know, and alternatives on which it would take exponential time.
+func isTame(pattern string) bool {
+	braces := strings.Count(pattern, "{")
+	return braces <= 2 && braces == strings.Count(pattern, "}") && len(pattern) <= 256 && strings.Count(pattern, "**") <= 3 &&
+		!strings.Contains(pattern, "[:") && !strings.Contains(pattern, "[=") && !strings.Contains(pattern, "[.") && !strings.Contains(pattern, "[]")
 }
 
 // excludes errs towards no.
@@ -113,6 +125,5 @@ func excludes(pattern, relative string, isFolder bool) bool {
 	if relative = strings.TrimPrefix(relative, "/"); !strings.Contains(pattern, "/") {
 		relative = path.Base(relative)
 	}
-	matched, _ := doublestar.Match(pattern, relative)
-	return matched && (isFolder || !foldersOnly)
+	return (isFolder || !foldersOnly) && isTame(pattern) && doublestar.MatchUnvalidated(pattern, relative)
 }

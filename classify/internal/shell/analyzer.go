@@ -64,6 +64,8 @@ type analysis struct {
 	repeating int
 	seen      map[repeat]bool
 	halted    bool
+	// staged says that git may have begun to track other files; tracing, that the shell prints each command.
+	staged, tracing bool
 }
 
 // Analyze gives the effects of a line, in the order in which they would come about.
@@ -165,8 +167,11 @@ func (a *analysis) search(c *command, keep func(*effect.Effect) bool, interpret 
 	if halted {
 		a.halt(effect.Failure, "what it runs is too large or too deep to work out")
 	}
-	kept := map[string]bool{}
+	kept, named := map[string]bool{}, map[*effect.Part]bool{&c.Part: true}
 	for _, e := range found {
+		if !named[e.Part] && len(c.aliases) < maxMatches { // so that deny rules see it too
+			named[e.Part], c.aliases = true, append(c.aliases, e.Part.Names.Spellings()...)
+		}
 		if key := e.Kind.String() + e.Subject; keep(e) && !kept[key] {
 			kept[key] = true
 			if e.Why == "" && e.Part.Text != c.Text {

@@ -59,8 +59,9 @@ func (a *analysis) assign(c *command, assign *syntax.Assign, st state) state {
 	}
 	name := assign.Name.Value
 	before, wasSet := st.lookUp(name)
-	if !wasSet {
-		before = joinValues(nil, nil, false)
+	if assign.Append {
+		x := expansion{analysis: a, command: c, state: st}
+		before = x.variable(name)
 	}
 	if assign.Array == nil {
 		value := a.value(c, assign.Value, st)

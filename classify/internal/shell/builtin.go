@@ -13,6 +13,8 @@ func builtinNamed(name string) func(*command) outcome {
 	switch name {
 	case "cd", "pushd":
 		return (*command).cd
+	case "popd":
+		return (*command).popd
 	case "pwd":
 		return (*command).pwd
 	case "echo":
@@ -35,7 +37,7 @@ func builtinNamed(name string) func(*command) outcome {
 		return (*command).passOn
 	case "trap":
 		return (*command).trap
-	case "exit", "return", "break", "continue", "shift", "popd":
+	case "exit", "return", "break", "continue", "shift":
 		return (*command).jump
 	case "true", "false", ":", "type":
 		return (*command).inert
@@ -99,8 +101,6 @@ func (c *command) jump() outcome {
 		}
 	case "shift":
 		st = st.with("@", manyOf(append(slices.Clip(arguments(st)), word.Word{})))
-	case "popd":
-		return either(st.in())
 	default:
 		c.jumps = join(c.jumps, st)
 	}
@@ -116,6 +116,7 @@ func (c *command) setOptions() outcome {
 		c.run(effect.Sensitive, "it prints every variable")
 		return either(c.state)
 	}
+	c.tracing = c.tracing || slices.ContainsFunc(c.words, mayTrace)
 	for args := c.words[1:]; len(args) > 0; args = args[1:] {
 		if args[0].Is("--") && len(args) > 1 {
 			c.plainly()
@@ -135,6 +136,8 @@ func (c *command) setOptions() outcome {
 	c.plainly()
 	return silent(c.state)
 }
+
+func mayTrace(option word.Word) bool { return names.Match("-*x* xtrace", option.Text) }
 
 func (c *command) unset() outcome {
 	st := c.state

@@ -10,7 +10,8 @@ import (
 
 func (c *command) cd() outcome {
 	args := c.words[1:]
-	if len(args) > 0 && args[0].Is("--") {
+	physical := len(args) > 0 && args[0].Is("-P")
+	if physical || len(args) > 0 && (args[0].Is("--") || args[0].Is("-L")) {
 		args = args[1:]
 	}
 	x := expansion{analysis: c.analysis, command: c, state: c.state}
@@ -29,13 +30,20 @@ func (c *command) cd() outcome {
 	if !target.IsKnown() || searched != "" && !filepath.IsAbs(target.Text) && !strings.HasPrefix(target.Text, ".") {
 		target = word.Word{Text: word.Hole, Shape: word.Anything, Source: spell(c.words)}
 	}
-	dirs, certain := c.enter(target, true)
+	dirs, certain := c.enter(target, !physical)
+	if physical && len(dirs) == 1 {
+		dirs[0].spelled = dirs[0].real
+	}
 	c.plainly()
 	previous := anything
 	if c.dir != "" {
 		previous = word.Literal(c.state.dirs[0].spelled)
 	}
 	moved := c.state.in(dirs...).with("OLDPWD", previous)
+	if c.words[0].Is("pushd") {
+		stack, _ := c.state.lookUp(folderStack)
+		moved = moved.with(folderStack, append([]word.Word{previous}, stack[:min(len(stack), maxFolders)]...)...)
+	}
 	result := outcome{ok: moved, failed: c.state}
 	if certain {
 		result.failed = moved
@@ -45,6 +53,23 @@ func (c *command) cd() outcome {
 		result.output = anything
 	}
 	return result
+}
+
+// folderStack is kept as a variable that no line can name.
+const folderStack = "folder stack"
+
+func (c *command) popd() outcome {
+	c.plainly()
+	stack, _ := c.state.lookUp(folderStack)
+	if len(stack) == 0 || !stack[0].IsKnown() || len(c.words) > 1 {
+		return either(c.state.in().with(folderStack))
+	}
+	dirs, certain := c.enter(stack[0], true)
+	back := c.state.in(dirs...).with(folderStack, stack[1:]...).with("OLDPWD", anything)
+	if certain {
+		return either(back)
+	}
+	return outcome{back, c.state, anything}
 }
 
 // enter gives the folders that changing to a target could lead to, and whether it is sure to succeed.
@@ -65,7 +90,7 @@ func (c *command) enter(target word.Word, bySpelling bool) (dirs []folder, certa
 		}
 		dirs = union(dirs, []folder{{spelled, reached[0].Subject}})
 	}
-	return dirs, len(dirs) == 1 && c.view.CanEnter(dirs[0].real) && !c.ledger.find(dirs[0].real).removed && c.ledger.changes[dirs[0].real] == change{}
+	return dirs, len(dirs) == 1 && c.view.CanEnter(dirs[0].real) && !c.ledger.find(c.view, dirs[0].real).removed && c.ledger.changes[dirs[0].real] == change{}
 }
 
 func (c *command) pwd() outcome {

@@ -66,6 +66,9 @@ func (v *invoked) runFile(use catalog.Use) {
 	for _, e := range reached {
 		v.weighAuthorship(e.Subject)
 		v.weighTask(v.Invocation, word.Literal(filepath.Base(e.Subject)), use.Index)
+		for i := use.Index + 1; use.Flag == "" && i > 0 && i < len(v.words) && looksLikeSubcommand(v.words[i]); i++ {
+			v.weighTask(v.Invocation, v.words[i], i) // setup.py sdist upload
+		}
 		if !v.view.Inside(e.Subject) {
 			v.Worsen(effect.Unknown, use.Flag, use.Index, "it runs a file that is not the project's")
 			if use.Flag == "" && len(v.action) > len(v.Action) {
@@ -99,6 +102,7 @@ func (v *invoked) handToShell(use catalog.Use) {
 	if use.Flag == "" && use.Index != catalog.Implied {
 		fresh = fresh.with("@", v.words[min(use.Index+2, len(v.words)):]...)
 	}
+	v.tracing = v.tracing || slices.ContainsFunc(v.words[:max(use.Index, 0)], mayTrace)
 	v.bare, v.ranScript = v.bare || use.Flag == "", true
 	jumps := v.jumps
 	v.scriptOutput = v.shellLine(use.Word, shell, fresh).output
@@ -115,6 +119,16 @@ func (c *command) shellLine(line word.Word, shell dialect, st state) outcome {
 	c.doubt(effect.Inline, "the commands that it runs cannot be worked out")
 	c.searchLine(line, st)
 	return either(st)
+}
+
+// searchCommandFlag finds the dangers after -c in a command that is not understood.
+func (c *command) searchCommandFlag() {
+	for i, each := range c.words[1:max(len(c.words)-1, 1)] {
+		if len(each.Text) <= 4 && names.Match("-c -?c -??c", each.Text) && strings.Contains(c.words[i+2].Text, " ") {
+			c.searchLine(c.words[i+2], c.state)
+			return
+		}
+	}
 }
 
 // searchLine finds the dangers in a line that is not vouched for anyway.
@@ -134,7 +148,8 @@ func (c *command) searchCommand(words []word.Word, st state) {
 
 // searchRemote finds the dangers in a command for another machine, whose working directory is not known.
 func (v *invoked) searchRemote(words []word.Word) {
-	if len(words) > 1 && !names.In("ssh mosh watch parallel", v.name) {
+	oneLine := len(words) == 1 || names.In("ssh mosh watch parallel", v.name)
+	if !oneLine || !strings.ContainsAny(word.Join(words).Text, ";|&<>$`'\"(\n") && !strings.Contains(words[0].Text, " ") {
 		v.searchCommand(words, state{})
 		return
 	}

@@ -86,6 +86,10 @@ func (c *command) test() outcome {
 		if arg.Shape == word.Anything && (arg.Many || !fixed && arg.Prefix() == "" && (i == 0 || !isUnaryTest(args[i-1]))) {
 			c.doubt(effect.Unknown, arg.String()+" cannot be worked out, and could be any test")
 		}
+		if i > 0 && i+1 < len(args) && names.In("-nt -ot -ef", arg.Text) {
+			c.examine("-e", args[i-1])
+			c.examine("-e", args[i+1])
+		}
 		if i+1 < len(args) && isUnaryTest(arg) && (i == 0 || !fixed) && (len(args) != 3 || !fixed) {
 			c.examine(arg.Text, args[i+1])
 		}

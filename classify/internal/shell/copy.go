@@ -38,7 +38,7 @@ func (v *invoked) into(use catalog.Use) {
 		if intoFolder {
 			target, other = other, target
 		}
-		made.downloaded = v.ledger.find(origin).downloaded
+		made.downloaded = v.ledger.find(v.view, origin).downloaded
 		how := pathUse{kind: effect.Write, recursive: whole && filepath.Base(target) != ".", itself: made.unsettled}
 		for _, e := range v.touch(word.Literal(target), how) {
 			v.ledger.record(v.command, e.Subject, made)

@@ -8,12 +8,25 @@ import (
 	"permit-rpc/classify/internal/place"
 )
 
-// sourceTypes are ripgrep's file types that hold no secret. Any other type leaves the search unfiltered.
-const sourceTypes = "go rust ts typescript js py python java kotlin scala swift " +
-	"c cpp cs csharp ruby php lua elixir dart zig md markdown css html vue svelte sql"
+// typeGlob is the files of one of ripgrep's types, or more. A type that is not listed may hold any.
+func typeGlob(filetype string) string {
+	for _, group := range [...]struct{ types, extensions string }{
+		{"go", "go"}, {"rust", "rs"}, {"ts typescript js vue svelte", "{ts,tsx,cts,mts,js,jsx,cjs,mjs,vue,svelte,svelte.ts}"},
+		{"py python", "{py,pyi}"}, {"java kotlin scala", "{java,jsp,jspx,properties,kt,kts,scala,sbt}"}, {"swift", "swift"},
+		{"c cpp", "{c,h,cc,hh,cpp,hpp,cxx,hxx,inl,cats,in}"}, {"cs csharp", "cs"}, {"php", "{php*,pht*}"}, {"lua", "lua"},
+		{"md markdown", "{md,mdx,markdown,mdown,mdwn,mkd,mkdn}"}, {"css", "{css,scss}"}, {"html", "{htm,html,ejs}"},
+		{"json", "{json,sarif,lock}"}, {"yaml", "{yaml,yml}"}, {"toml", "{toml,lock}"}, {"sql", "{sql,psql}"},
+	} {
+		if names.In(group.types, filetype) {
+			return "*." + group.extensions
+		}
+	}
+	return "*"
+}
 
 func (v *invoked) gatherFilter() place.Filter {
 	filter := place.Filter{SkipHidden: v.SkipsHidden, SkipIgnored: v.SkipsIgnored, FollowLinks: v.FollowsLinks}
+	filter.SkipUntracked = v.SkipsUntracked && !v.staged
 	unfiltered := false
 	for _, use := range v.Uses {
 		text, known := use.Word.Text, use.Word.IsKnown()
@@ -27,10 +40,10 @@ func (v *invoked) gatherFilter() place.Filter {
 			filter.Exclude = append(filter.Exclude, excluded)
 		case use.Role == catalog.Include || use.Role == catalog.Glob:
 			filter.Include = append(filter.Include, use.Word.Filled("*"))
-		case use.Role == catalog.Filetype && names.In(sourceTypes, text):
-			filter.Include = append(filter.Include, "*."+text)
 		case use.Role == catalog.Filetype:
-			filter.Include = append(filter.Include, "*")
+			filter.Include = append(filter.Include, typeGlob(text))
+		case use.Role == catalog.Extension:
+			filter.Include = append(filter.Include, "*."+strings.TrimPrefix(use.Word.Filled("*"), "."))
 		}
 	}
 	if unfiltered && len(filter.Include) > 0 {

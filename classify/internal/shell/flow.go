@@ -14,9 +14,11 @@ func (a *analysis) list(stmts []*syntax.Stmt, st state) outcome {
 	if len(stmts) > 1 {
 		a.stdin = shared(a.stdin)
 	}
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
 		next := a.statement(stmt, result.any())
-		next.output = inTurn(result.output, next.output)
+		if next.output = inTurn(result.output, next.output); i > 0 && next.output.IsKnown() && next.output.Text != "" {
+			next.output = anything.TaintedBy(next.output) // the shell may stop before it gets here
+		}
 		result = next
 	}
 	return result

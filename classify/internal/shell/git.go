@@ -1,49 +1,64 @@
 package shell
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
 
-// pathspec records an operand of git, which is a revision, a path, a pattern, or REV:path.
-func (c *command) pathspec(w word.Word, showsContent bool) {
-	if w.Shape > word.Token {
-		if w.Listing == nil { // git keeps to its repository, and a listing to the workspace
-			c.touch(w, pathUse{kind: effect.Read, namesOnly: !showsContent})
-		} else if showsContent {
-			c.touch(w, pathUse{kind: effect.Read})
-		}
+// usePathspec records an operand of git, which is a revision, a path, a pattern, or REV:path.
+func (v *invoked) usePathspec(use catalog.Use) {
+	how := pathUse{kind: effect.Read, namesOnly: use.Role == catalog.PathspecList || v.Prints == "names"}
+	changes := use.Role == catalog.PathspecWrite || use.Role == catalog.Restore
+	if use.Role == catalog.Restore && v.isTrackedName(use.Word) {
+		v.Dangers = union(v.Dangers, []string{"git-discard"})
+	}
+	if use.Word.Shape > word.Token {
+		v.touch(use.Word, how)
 		return
 	}
-	for _, text := range union([]string{w.Sample()}, []string{w.Filled("")}) {
-		if _, excluded := cutAnyPrefix(text, ":!", ":^", ":(exclude"); excluded {
+	for _, text := range union([]string{use.Word.Sample()}, []string{use.Word.Filled("")}) {
+		path, isPath := v.pathIn(text)
+		if !isPath {
 			continue
 		}
-		inRevision := strings.Contains(text, ":")
-		if inRevision {
-			text = strings.TrimLeft(text[strings.LastIndexAny(text, ":)")+1:], "/")
-			if strings.ContainsAny(w.Sample(), "()") && !strings.HasPrefix(w.Text, ":(") {
-				text = w.Sample()[strings.LastIndexByte(w.Sample(), ':')+1:]
-			}
-			if !strings.HasPrefix(text, "./") && !strings.HasPrefix(text, "../") && !strings.HasPrefix(w.Text, ":(") {
-				text = filepath.Join(c.repository(), text)
+		changed := v.ledger.changes
+		v.ledger.changes = nil // git follows no link, so one that the call made does not matter
+		for _, e := range v.touch(word.Literal(path), how) {
+			if changes {
+				e.Guard = v.view.GuardWhole(e.Subject)
 			}
 		}
-		if text != "" && (inRevision || c.looksLikePath(text) || place.IsSecretName(path.Base(strings.TrimRight(text, "*")))) {
-			saved := c.ledger.changes
-			c.ledger.changes = nil // git does not follow links
-			c.touch(word.Literal(text), pathUse{kind: effect.Read, namesOnly: !showsContent})
-			c.ledger.changes = saved
-			if trimmed := strings.TrimRight(text, "*"); trimmed != text && showsContent && place.IsSecretName(path.Base(trimmed)) {
-				c.touch(word.Literal(trimmed), pathUse{kind: effect.Read})
-			}
+		if at := strings.IndexAny(path, "*?["); at >= 0 && !how.namesOnly && v.Class == effect.ReadOnly {
+			filter := place.Filter{Include: []string{path}, SkipUntracked: !v.staged}
+			v.touch(word.Literal(filepath.Dir(path[:at]+"x")), pathUse{kind: effect.Read, recursive: true, filter: filter})
 		}
+		v.ledger.changes = changed
 	}
+}
+
+// pathIn finds the path that an operand of git names, if it names one.
+func (c *command) pathIn(operand string) (string, bool) {
+	if _, excluded := cutAnyPrefix(operand, ":!", ":^", ":(exclude"); excluded || operand == "" {
+		return "", false
+	}
+	if magic, found := strings.CutPrefix(operand, ":("); found {
+		_, path, _ := strings.Cut(magic, ")")
+		return path, path != ""
+	}
+	at := strings.LastIndexByte(operand, ':')
+	if at < 0 {
+		return operand, c.looksLikePath(operand) || strings.ContainsAny(operand, "*?[") || place.IsSecretName(filepath.Base(operand))
+	}
+	path := strings.TrimLeft(operand[at+1:], "/")
+	if _, fromHere := cutAnyPrefix(path, "./", "../"); !fromHere {
+		path = filepath.Join(c.repository(), path)
+	}
+	return path, path != ""
 }
 
 // repository is the top folder of the git repository that the command runs in, or else its own folder.

@@ -31,11 +31,11 @@ func (v *invoked) nameAction() {
 	}
 	v.rest = v.words[last+1:]
 	// An unknown subcommand is still the action; git alone would cover all of git.
-	if v.HasSubcommands && v.Class <= effect.Unknown && v.Inner == nil {
-		if len(v.rest) > 0 && looksLikeSubcommand(v.rest[0]) {
+	if v.HasSubcommands && v.Class < effect.Project && v.Inner == nil && !v.TakesAction && len(v.rest) > 0 {
+		if looksLikeSubcommand(v.rest[0]) {
 			v.extendAction(last + 1)
 		} else {
-			v.bare = len(v.rest) > 0 && len(v.Heavier) == 0 && v.catalog.Knows(v.name)
+			v.bare = len(v.Heavier) == 0 && v.catalog.Knows(v.name)
 		}
 	}
 }
@@ -77,6 +77,13 @@ func (v *invoked) finish() {
 	}
 	if v.name == "git" && v.inBareRepository() {
 		v.doubt(effect.Inline, "the folder is a bare repository, whose config is an ordinary file and can name programs to run")
+	}
+	v.staged = v.staged || class <= effect.Project
+	if bare := len(v.action) == len(v.Action) && len(v.Heavier) == 0; bare && (v.TakesAction || v.HasSubcommands && len(v.Action) == 1 && v.catalog.Knows(v.name)) {
+		v.bare = true // as a level, make alone would cover make deploy
+	}
+	if class == effect.Inline && (v.piped || len(v.inputs) > 0) {
+		v.needsLine = true
 	}
 	v.run(class, v.Why)
 	if class < effect.Edit || len(v.Action) > 1 {

@@ -16,7 +16,7 @@ type ledger struct {
 	changes map[string]change
 	// above has the folders that hold a changed path, with the names by which they lead there.
 	above map[string][]string
-	// recipe names a file that the call wrote, and that build tools run without being told to.
+	// recipe names code that the call wrote, which a build or a test may run without being told to.
 	recipe string
 	// background says that a job was left running.
 	background bool
@@ -52,7 +52,7 @@ func (l *ledger) record(c *command, path string, made change) {
 		unsettled: old.unsettled || made.unsettled, filled: old.filled || made.filled, removed: old.removed || made.removed,
 		racing: old.racing || c.concurrent || l.background, maker: old.maker, content: cmp.Or(made.content, old.content),
 	}
-	if made.authored && names.Match(recipeFiles, filepath.Base(path)) {
+	if made.authored && names.Match(recipeFiles, filepath.Base(path)) || made.content != "" && isSourceFile(path) && c.view.Inside(path) {
 		l.recipe = filepath.Base(path)
 	}
 	if !seen && !made.removed {
@@ -85,12 +85,13 @@ func (l *ledger) racing() (early ledger, found bool) {
 }
 
 // find gives what other commands have done to a path, or to a folder that they filled.
-func (l *ledger) find(path string) change {
+func (l *ledger) find(view *place.View, path string) change {
 	found := l.changes[path]
 	for dir := path; len(l.changes) > 0 && dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
 		if above := l.changes[dir]; above.filled || above.unsettled {
-			found.authored, found.downloaded = found.authored || above.authored, found.downloaded || above.downloaded
+			found.authored = found.authored || above.authored
+			found.downloaded = found.downloaded || above.downloaded && !view.Exists(path)
 		}
 		found.removed = found.removed || l.changes[dir].removed
 	}

@@ -16,8 +16,12 @@ func (c *command) touchListing(w word.Word, use pathUse) {
 	if use.recursive && !listing.FilesOnly { // a folder among them brings all that is in it
 		filter = place.Filter{OpenLinks: true, FollowLinks: use.filter.FollowLinks}
 	}
-	if use.namesOnly && !use.recursive {
+	if use.entry && !use.recursive {
 		filter.OpenLinks, filter.Depth = false, 1
+	}
+	if !use.namesOnly && slices.ContainsFunc(filter.Include, place.NamesSecret) {
+		sought := &effect.Effect{Kind: use.kind, Subject: strings.Join(filter.Include, " "), Unresolved: true, Part: &c.Part}
+		c.emit(place.Danger(effect.Secret, sought))
 	}
 	c.needsLine = true
 	for _, folder := range listing.Folders {

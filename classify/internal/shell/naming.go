@@ -44,7 +44,7 @@ type naming struct {
 	paths     map[int]string
 	elsewhere string
 	redirects []string
-	// aliases are other commands that come to the same: "git push" for "git-push".
+	// aliases are the commands that it was found to hold or to stand for: "git push" for "git-push".
 	aliases []string
 
 	// unsure says that only the exact level covers it; bare, that its action alone could run anything.
@@ -136,7 +136,9 @@ func (n *naming) Covering() []string {
 			levels = n.prefixes()
 		}
 		if !n.dependsOnLine() { // the forms that a person would type
-			levels = append(levels, "="+n.part.Text, "="+n.spelling(nil))
+			if levels = append(levels, "="+n.part.Text); !n.isSpelledAsWritten() {
+				levels = append(levels, "="+n.spelling(nil))
+			}
 		}
 		return append(levels, n.Exact())
 	})
@@ -231,7 +233,7 @@ func (n *naming) Resolved() string {
 // level is the exact command. Where that does not say all that it does, a digest binds it to the whole line.
 func (n *naming) level(paths map[int]string, context []string) string {
 	text := n.spelling(paths)
-	if n.unsure || n.unresolved {
+	if n.isSpelledAsWritten() {
 		text = n.part.Text
 		for _, index := range slices.Sorted(maps.Keys(paths)) {
 			context = append(slices.Clip(context), quote(paths[index]))
@@ -242,6 +244,11 @@ func (n *naming) level(paths map[int]string, context []string) string {
 		return presentable(text, n.wholeLine+"\x00"+strings.Join(spellAssignments(n.assignments), " "))
 	}
 	return presentable(text, "")
+}
+
+// isSpelledAsWritten reports whether the words alone would leave out something that matters, such as a here-string.
+func (n *naming) isSpelledAsWritten() bool {
+	return n.unsure || n.unresolved || n.needsLine && n.class == effect.Inline
 }
 
 func (n *naming) spelling(paths map[int]string) string {

@@ -20,7 +20,7 @@ func (v *invoked) output() word.Word {
 		output = word.Unknown(word.Number)
 	case v.Prints == "word":
 		output = word.Unknown(word.Token)
-	case v.Prints == "root" && v.dir != "":
+	case v.Prints == "root" && v.dir != "" && v.view.Exists(filepath.Join(v.repository(), ".git")) && v.view.Guard(v.dir) == "":
 		output = word.Literal(v.repository() + "\n")
 	case v.Prints == "temp":
 		output = v.temporaryPath()
@@ -35,7 +35,7 @@ func (v *invoked) output() word.Word {
 	}
 	output.Downloaded = output.Downloaded || v.fetches || v.Class == effect.Network || v.Class == effect.RemoteRead && v.Has(catalog.Forge)
 	for _, read := range v.reads {
-		output.Downloaded = output.Downloaded || v.ledger.find(read.Subject).downloaded
+		output.Downloaded = output.Downloaded || v.ledger.find(v.view, read.Subject).downloaded
 	}
 	for _, arg := range v.words {
 		output.Downloaded = output.Downloaded || arg.Downloaded
@@ -58,7 +58,7 @@ func (v *invoked) temporaryPath() word.Word {
 
 func (v *invoked) namesInput() bool {
 	return slices.ContainsFunc(v.Uses, func(use catalog.Use) bool {
-		return (use.Role == catalog.Read || use.Role == catalog.List) && !use.Word.Is("-")
+		return (use.Role == catalog.Read || use.Role == catalog.List || use.Role == catalog.Entry) && !use.Word.Is("-")
 	})
 }
 
@@ -84,14 +84,23 @@ func (v *invoked) listing() word.Word {
 	searched := v.Has(catalog.Read) // it has read each file that it names, and followed no link unless told to
 	listing := &word.Listing{Dir: v.dir, Filter: v.filter, FilesOnly: searched}
 	listing.Filter.OpenLinks = !searched
+	isPattern := func(read *effect.Effect) bool {
+		return strings.Contains(read.Subject, "*") && !v.view.Exists(read.Subject)
+	}
+	onlyPatterns := len(v.Action) > 1 && !slices.ContainsFunc(v.reads, func(read *effect.Effect) bool { return !isPattern(read) })
 	for _, read := range v.reads {
+		if onlyPatterns && filepath.Ext(read.Subject) != "" { // git ls-files '*.go'
+			listing.Filter.Include = append(slices.Clip(listing.Filter.Include), "*"+filepath.Ext(read.Subject))
+		} else if onlyPatterns {
+			listing.Filter.Include = append(slices.Clip(listing.Filter.Include), "*")
+		}
 		listing.Folders = union(listing.Folders, []string{read.Subject})
 		// ls prints bare names, which are then looked for in the working directory.
 		if !v.Recursive && read.Folder && read.Subject != v.dir || !v.view.Exists(read.Subject) && !searched {
 			listing.Folders = union(listing.Folders, []string{v.dir})
 		}
 	}
-	if len(listing.Folders) == 0 || len(v.Action) > 1 && (v.dir != v.repository() || v.Has(catalog.Pathspec)) {
+	if len(listing.Folders) == 0 || len(v.Action) > 1 && (v.dir != v.repository() || v.Has(catalog.Pathspec, catalog.PathspecList)) {
 		listing.Folders = union(listing.Folders, []string{v.dir})
 	}
 	if !v.Recursive && len(v.Action) == 1 {

@@ -189,9 +189,11 @@ func (x *expansion) inherited(name string) word.Word {
 	}
 	value := anything // the agent's shell need not have our environment
 	value.Spread = true
-	if isName(name) && !x.command.probing {
+	if isName(name) && (!x.command.probing || x.tracing) {
 		e := &effect.Effect{Kind: effect.Env, Class: effect.ReadOnly, Subject: name}
-		if place.IsSecretVariable(name) {
+		if name == "_" {
+			e.Class, e.Why = effect.Sensitive, "it holds the last argument of the command before"
+		} else if place.IsSecretVariable(name) {
 			e.Class, e.Why, value.Secret = effect.Sensitive, "it is named like a credential", name
 		}
 		x.command.emit(e)

@@ -37,6 +37,11 @@ func (c *command) program() word.Word {
 		c.doubt(effect.Unknown, "the program "+first.String()+" cannot be worked out")
 		if len(c.words) > 1 { // it may be nothing, or a wrapper
 			c.searchCommand(c.words[1:], c.state)
+			// $(which rm) and ${RM:-rm} say what they are likely to be.
+			spelled := strings.TrimRight(first.Source, "\")}`")
+			if likely := spelled[strings.LastIndexAny(spelled, " -/")+1:]; c.knows(likely) {
+				c.searchCommand(slices.Concat([]word.Word{word.Literal(likely)}, c.words[1:]), c.state)
+			}
 		}
 		return anything
 	}
@@ -99,7 +104,7 @@ func (c *command) isProgramFolder(dir string) bool {
 
 // weighAuthorship makes running a file that the call itself wrote inline code.
 func (c *command) weighAuthorship(file string) {
-	made := c.ledger.find(file)
+	made := c.ledger.find(c.view, file)
 	if made.downloaded {
 		c.danger(effect.PipeToShell)
 	}
@@ -118,9 +123,7 @@ func (c *command) searchLookalike(name string) {
 	if lower := strings.TrimSuffix(strings.ToLower(name), ".exe"); lower != name && c.knows(lower) {
 		c.searchCommand(slices.Concat([]word.Word{word.Literal(lower)}, c.words[1:]), c.state)
 	} else if dashed && program == "git" {
-		words := slices.Concat([]word.Word{word.Literal(program), word.Literal(subcommand)}, c.words[1:])
-		c.searchCommand(words, c.state)
-		c.aliases = append(c.aliases, strings.Join(texts(words), " "))
+		c.searchCommand(slices.Concat([]word.Word{word.Literal(program), word.Literal(subcommand)}, c.words[1:]), c.state)
 	}
 }
 
@@ -167,6 +170,12 @@ func (c *command) invoke(name string, invocation *catalog.Invocation) word.Word 
 	call.useWords()
 	for _, key := range invocation.Dangers {
 		c.danger(key)
+	}
+	if invocation.Class == effect.Unknown && !call.ranScript {
+		call.searchCommandFlag()
+	}
+	if invocation.Inner == nil && invocation.InnerRole == catalog.RemoteCommand && (c.piped || len(c.inputs) > 0) {
+		invocation.Inner = []word.Word{word.Literal("sh")} // with no command, the far end runs its input
 	}
 	if invocation.Inner != nil {
 		return call.runInner()

@@ -54,7 +54,7 @@ func (a *analysis) redirected(stmt *syntax.Stmt, st state) (result outcome) {
 	if opened.mayFail {
 		result.failed = join(result.failed, st)
 	}
-	if opened.diverted || stmt.Cmd == nil {
+	if opened.diverted || stmt.Cmd == nil || opened.mayFail && result.output.IsKnown() {
 		result.output = anything.TaintedBy(result.output)
 	}
 	return result
@@ -135,7 +135,7 @@ func (a *analysis) contentOf(c *command, file word.Word) word.Word {
 	if file.Piped && file.Listing != nil {
 		content.Shape, content.Listing = word.Names, file.Listing
 	} else if file.IsKnown() && len(a.ledger.changes) > 0 {
-		content.Downloaded = a.ledger.find(a.view.Resolve(c.dir, file.Text)).downloaded
+		content.Downloaded = a.ledger.find(a.view, a.view.Resolve(c.dir, file.Text)).downloaded
 	}
 	return content
 }

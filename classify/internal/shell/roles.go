@@ -1,11 +1,13 @@
 package shell
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -26,15 +28,16 @@ func (v *invoked) useWords() {
 
 func (v *invoked) usePath(use catalog.Use) bool {
 	switch use.Role {
-	case catalog.Read, catalog.List:
+	case catalog.Read, catalog.List, catalog.Entry:
 		if !use.Word.Is("-") {
-			how := pathUse{kind: effect.Read, namesOnly: use.Role == catalog.List, recursive: v.Recursive && use.Flag == "", filter: v.filter}
+			how := pathUse{kind: effect.Read, namesOnly: use.Role != catalog.Read, entry: use.Role == catalog.Entry}
+			how.recursive, how.filter = v.Recursive && use.Flag == "", v.filter
 			v.reads = append(v.reads, v.touchAt(use, how)...)
 		}
 	case catalog.Link:
 		v.touchAt(use, pathUse{kind: effect.Read})
 	case catalog.Write:
-		if !use.Word.Is("-") || use.Flag == "" {
+		if !use.Word.Is("-") || use.Flag == "" || v.Class >= effect.Edit { // to sort -o, it is a name like any other
 			v.write(use, change{authored: v.Class != effect.Project, content: v.fedText()})
 		}
 	case catalog.Unpack:
@@ -48,21 +51,30 @@ func (v *invoked) usePath(use catalog.Use) bool {
 	case catalog.Into:
 		v.changed = true
 		v.into(use)
-	case catalog.Path:
-		for _, e := range v.perhapsPath(use.Word, v.Class) {
-			if v.notePath(use, e); v.Class == effect.Project && !e.Folder && isSourceFile(e.Subject) && v.ledger.find(e.Subject).content != "" {
-				v.weighAuthorship(e.Subject)
-			}
-		}
-	case catalog.Pathspec, catalog.Restore:
-		v.pathspec(use.Word, v.Prints != "names")
-		if use.Role == catalog.Restore && v.isTrackedName(use.Word) {
-			v.Dangers = union(v.Dangers, []string{"git-discard"})
-		}
+	case catalog.Path, catalog.Program:
+		v.useLooseWord(use)
+	case catalog.Pathspec, catalog.PathspecList, catalog.PathspecWrite, catalog.Restore:
+		v.usePathspec(use)
 	default:
 		return false
 	}
 	return true
+}
+
+// useLooseWord is for a word that a program may take for a path, and so for code to run.
+func (v *invoked) useLooseWord(use catalog.Use) {
+	for _, e := range v.perhapsPath(use.Word, v.Class) {
+		if v.notePath(use, e); v.Class == effect.Project && (use.Role == catalog.Program || isSourceFile(e.Subject) && v.name != "git") {
+			v.weighAuthorship(e.Subject)
+		}
+	}
+	if v.Class == effect.Project && (use.Word.Piped || names.In("/dev/stdin /dev/fd/0", use.Word.Text)) {
+		v.needsLine = true
+		v.doubt(effect.Inline, "it may run code from its input")
+	}
+	if use.Role == catalog.Program {
+		v.weighTask(v.Invocation, word.Literal(filepath.Base(use.Word.Text)), use.Index)
+	}
 }
 
 func (v *invoked) touchAt(use catalog.Use, how pathUse) []*effect.Effect {
@@ -111,6 +123,14 @@ func (v *invoked) fedText() string {
 func (v *invoked) useOther(use catalog.Use) {
 	w := use.Word
 	switch use.Role {
+	case catalog.Action:
+		if !w.IsKnown() && len(v.action) == len(v.Action) {
+			v.Doubt("its action " + w.String() + " cannot be worked out")
+		} else if looksLikeSubcommand(w) && (len(v.action) == len(v.Action) || use.Index == len(v.words)-len(v.rest)) {
+			v.action, v.rest = append(v.action, w.Text), v.words[use.Index+1:]
+		} else {
+			v.perhapsPath(w, v.Class)
+		}
 	case catalog.Data:
 		if file, found := dataFile(use); found && !file.Is("-") {
 			file.Text, _, _ = strings.Cut(file.Text, ";")

@@ -29,6 +29,9 @@ func (x *expansion) substitute(part *syntax.CmdSubst) word.Word {
 func (x *expansion) process(part *syntax.ProcSubst) word.Word {
 	saved := x.scope
 	x.stdin, x.concurrent = anything.TaintedBy(x.stdin), true
+	if part.Op == syntax.CmdOut { // it reads what the command prints
+		x.stdin.Downloaded = x.stdin.Downloaded || strings.Contains(x.command.Text, "://")
+	}
 	output := x.subshell(part.Stmts, x.state)
 	x.scope = saved
 	pipe := word.Word{Text: "/dev/fd/63", Piped: true, Listing: output.Listing}

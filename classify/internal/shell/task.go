@@ -27,7 +27,7 @@ const (
 // weighTask makes a task ask when its name says that it reaches beyond the project.
 func (c *command) weighTask(invocation *catalog.Invocation, task word.Word, index int) {
 	words, mark := nameWords(task.Text), task.Text
-	if index < len(c.words)-len(c.rest) { // it is part of the action already
+	if index < len(c.words)-len(c.rest) && index >= 0 { // it is part of the action already
 		mark = ""
 	}
 	for i, each := range words {
@@ -62,6 +62,10 @@ func (v *invoked) runTask(use catalog.Use) {
 		v.Doubt("which task it runs cannot be worked out")
 		return
 	}
+	if strings.ContainsAny(use.Word.Text, "|;&`$<>") { // a runner pastes its arguments into a shell line
+		v.searchLine(use.Word, v.state)
+		v.doubt(effect.Inline, "its argument could end up in a shell line")
+	}
 	if strings.ContainsAny(use.Word.Text, "=/") {
 		v.perhapsPath(use.Word, v.Class)
 	}
@@ -86,8 +90,8 @@ func (v *invoked) runScript(use catalog.Use) {
 	case strings.Contains(name, "/") || isSourceFile(name):
 		v.runFile(use)
 		return
-	case v.name != "npm" && !names.In("test fmt install", name) && v.knows(name): // with no such script, it runs the program
-		v.Inner, v.InnerRole = v.words[use.Index:], catalog.Command
+	case (v.name != "npm" || name == "env") && !names.In("test fmt install", name) && v.knows(name): // with no such script, it runs the program
+		v.Inner, v.InnerRole = slices.Concat([]word.Word{use.Word}, args), catalog.Command
 		return
 	}
 	v.runTask(use)
@@ -104,7 +108,8 @@ func (v *invoked) runScript(use catalog.Use) {
 
 // searchScript looks for what a script should not do unasked, though it is the project's own.
 func (v *invoked) searchScript(key, text, dir string) {
-	publishes := ""
+	publishes, aliases := "", v.aliases
+	defer func() { v.aliases = aliases }() // rules are about the line, and not about the project's scripts
 	v.search(v.command, func(e *effect.Effect) bool {
 		if e.Kind == effect.Run && e.Class == effect.Publish && publishes == "" {
 			publishes = e.Subject
@@ -160,5 +165,5 @@ func (v *invoked) isProjectsOwn(tool word.Word) bool {
 }
 
 func isSourceFile(name string) bool {
-	return names.In(".py .js .mjs .cjs .jsx .ts .mts .cts .tsx .go .rs .rb .php .pl .lua .sh .java .cs .swift", filepath.Ext(name))
+	return names.In(".py .js .mjs .cjs .jsx .ts .mts .cts .tsx .go .rs .rb .php .pl .lua .sh .java .cs .swift .c .cc .cpp .kt", filepath.Ext(name))
 }

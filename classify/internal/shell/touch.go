@@ -12,8 +12,8 @@ import (
 
 // pathUse is what a command does with a path.
 type pathUse struct {
-	kind                                  effect.Kind
-	namesOnly, recursive, redirect, moved bool
+	kind                                         effect.Kind
+	namesOnly, entry, recursive, redirect, moved bool
 	// itself says that the file is changed as a file, so that /dev/null is no mere sink.
 	itself bool
 	filter place.Filter
@@ -32,7 +32,7 @@ func (c *command) touch(w word.Word, use pathUse) []*effect.Effect {
 		return nil
 	}
 	effects := c.view.Touch(place.Access{
-		Kind: use.kind, Dir: c.dir, Path: w.Text, NamesOnly: use.namesOnly, Recursive: use.recursive,
+		Kind: use.kind, Dir: c.dir, Path: w.Text, NamesOnly: use.namesOnly, Entry: use.entry, Recursive: use.recursive,
 		Filter: use.filter, Moved: use.moved, Unsettled: c.unsettled(), Part: &c.Part,
 	})
 	own := effects[0]
@@ -93,7 +93,7 @@ func (c *command) perhapsPath(w word.Word, class effect.Class) []*effect.Effect 
 	if name, _, found := strings.Cut(w.Prefix(), "="); found && !strings.Contains(name, "/") {
 		w = w.From(len(name) + 1)
 	} else if strings.HasPrefix(w.Text, "-") {
-		at := strings.IndexAny(w.Prefix(), "/.~")
+		at := strings.IndexAny(w.Prefix(), "/.~,")
 		if at < 0 {
 			return nil
 		}
@@ -115,6 +115,7 @@ func (c *command) perhapsPath(w word.Word, class effect.Class) []*effect.Effect 
 		return nil
 	}
 	if !c.looksLikePath(text) {
+		c.pathsWithin(text, class)
 		return nil
 	}
 	reached := c.touch(word.Word{Text: text, Piped: w.Piped}, pathUse{kind: effect.Read})
@@ -126,13 +127,26 @@ func (c *command) perhapsPath(w word.Word, class effect.Class) []*effect.Effect 
 	return reached
 }
 
+// pathsWithin finds the paths in a value such as html:/tmp/report or -Wl,-o,../out.
+func (c *command) pathsWithin(text string, class effect.Class) {
+	at := strings.IndexAny(text, ":,=")
+	if at < 0 || len(text) > 1024 || strings.ContainsAny(text, " \n") {
+		return
+	}
+	for piece := range strings.FieldsFuncSeq(text[at:], func(r rune) bool { return strings.ContainsRune(":,=", r) }) {
+		if _, leaves := cutAnyPrefix(piece, "/", "~/", "../"); leaves && piece != "/" {
+			c.perhapsPath(word.Literal(piece), class)
+		}
+	}
+}
+
 func (c *command) looksLikePath(text string) bool {
 	if text == "" || len(text) > 1024 || strings.Contains(text, "\n") {
 		return false
 	}
 	if filepath.IsAbs(text) { // /api/v1 is no path, since there is no /api
 		top, _, _ := strings.Cut(strings.TrimLeft(filepath.ToSlash(text), "/"), "/")
-		return top == "" || c.view.Exists("/"+top) || filepath.VolumeName(text) != "" || place.Within(c.view.Home, text)
+		return top == "" || top == "*" || top == "**" || c.view.Exists("/"+top) || filepath.VolumeName(text) != "" || place.Within(c.view.Home, text)
 	}
 	if c.dir == "" {
 		return strings.ContainsAny(text, "/.")
