@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"permit-rpc/integration/harness"
@@ -90,14 +91,21 @@ var (
 )
 
 func wrap(random *rand.Rand, line string, file *syntax.File) string {
-	if call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr); simple && len(call.Args) > 0 && random.IntN(2) == 0 {
-		// A builtin or a function would not be found by a wrapper that starts a program.
-		if at := call.Args[0].Pos().Offset(); len(file.Stmts) == 1 && !slices.Contains([]string{"eval", "source", ".", "exec", "command", "builtin", "trap"}, call.Args[0].Lit()) {
-			return line[:at] + pick(random, prefixes) + " " + line[at:]
-		}
+	if call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr); simple && len(file.Stmts) == 1 && startsProgram(call) && random.IntN(2) == 0 {
+		at := call.Args[0].Pos().Offset()
+		return line[:at] + pick(random, prefixes) + " " + line[at:]
 	}
 	word := "'" + strings.ReplaceAll(line, "'", `'\''`) + "'"
 	return strings.NewReplacer("%[1]s", line, "%[2]s", word).Replace(pick(random, enclosures))
+}
+
+// startsProgram is false for the builtins, which a wrapper such as env would not find.
+func startsProgram(call *syntax.CallExpr) bool {
+	if len(call.Args) == 0 {
+		return false
+	}
+	name, err := expand.Fields(nil, call.Args[0])
+	return err == nil && len(name) == 1 && !slices.Contains([]string{"eval", "source", ".", "exec", "command", "builtin", "trap"}, name[0])
 }
 
 // requote spells one plain word of a command in another way that means the same.
