@@ -89,6 +89,7 @@ func TestVariablesAndExpansions(t *testing.T) {
 			f=.en; cat ${f}v
 			f='README.md .env'; cat $f
 			f='.en*'; cat $f
+			tar -xzf archive.tar.gz; cat *.txt
 			cat $'\x2eenv'
 			cat .{e,x}nv
 			cat "$(echo .env)"

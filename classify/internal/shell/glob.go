@@ -32,12 +32,14 @@ func (a *analysis) appendMatches(words []word.Word, c *command, f field) []word.
 	if dir, name := path.Split(f.pattern); name == "*" && f.IsKnown() && !hasWildcard(dir) {
 		f.AllOf = a.view.Resolve(c.dir, unescape(dir))
 	}
-	if !sure {
-		f.Text, f.Shape, f.Many = f.Text[:strings.IndexAny(f.Text+word.Hole, "*?["+word.Hole)]+word.Hole, word.Anything, true
-		return append(words, f.Word)
-	}
+	unknown := f.Word
 	for _, f.Text = range matches {
 		words = append(words, f.Word)
+	}
+	if !sure {
+		unknown.Text = unknown.Text[:strings.IndexAny(unknown.Text+word.Hole, "*?["+word.Hole)] + word.Hole
+		unknown.Shape, unknown.Many = word.Anything, true
+		words = append(words, unknown)
 	}
 	return words
 }
@@ -69,13 +71,13 @@ func unescape(pattern string) string {
 	return text.String()
 }
 
-// glob reports false where it could miss a match.
+// glob reports false where there could be more matches than it gives.
 func (a *analysis) glob(c *command, pattern string) ([]string, bool) {
 	if len(pattern) > 4096 {
 		return nil, false
 	}
 	prefixes, segments := []string{""}, strings.Split(pattern, "/")
-	wild := false
+	wild, all := false, true
 	for i, segment := range segments {
 		var next []string
 		for _, prefix := range prefixes {
@@ -85,7 +87,7 @@ func (a *analysis) glob(c *command, pattern string) ([]string, bool) {
 			} else if wild && !a.mayExist(c, prefix+names[0], segment == "") {
 				continue
 			}
-			if !sure || len(next)+len(names) > maxMatches {
+			if all = all && sure; len(next)+len(names) > maxMatches {
 				return nil, false
 			}
 			for _, name := range names {
@@ -97,7 +99,7 @@ func (a *analysis) glob(c *command, pattern string) ([]string, bool) {
 		}
 		prefixes, wild = next, wild || hasWildcard(segment)
 	}
-	return prefixes, true
+	return prefixes, all
 }
 
 func (a *analysis) mayExist(c *command, spelled string, asFolder bool) bool {
@@ -114,7 +116,7 @@ func (a *analysis) matchNames(c *command, prefix, segment string) (matches []str
 		c.touch(word.Literal(dir), pathUse{kind: effect.Read, namesOnly: true})
 	}
 	segment, translated := forMatch(segment)
-	if !sure || !complete || !translated || a.ledger.fills(dir) || !a.spend(len(entries)/64) {
+	if !complete || !translated || !a.spend(len(entries)/64) {
 		return nil, false
 	}
 	names := append(a.ledger.namesIn(dir), ".", "..") // older shells let .* match these two
@@ -131,7 +133,7 @@ func (a *analysis) matchNames(c *command, prefix, segment string) (matches []str
 		}
 	}
 	slices.Sort(matches)
-	return slices.Compact(matches), true
+	return slices.Compact(matches), sure && !a.ledger.fills(dir)
 }
 
 // forMatch spells a pattern as path.Match reads it. It reports false for a class such as [[:alpha:]].
