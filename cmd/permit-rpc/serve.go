@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,7 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 	if _, err := a.workDir(); err != nil {
 		return err
 	}
+	a.tuneCollector()
 	interactive := isTerminal(a.stdin)
 	if interactive {
 		fmt.Fprint(a.stderr, howTo)
@@ -71,6 +73,15 @@ func (a *app) serve(command *cobra.Command, _ []string) error {
 		}
 	}
 	return err
+}
+
+// tuneCollector spends a few megabytes on fewer collections: the live heap is so small that the default
+// collects every hundred checks or so. The soft limit keeps a large message from being multiplied likewise.
+func (a *app) tuneCollector() {
+	if a.getenv("GOGC") == "" && a.getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(175)
+		debug.SetMemoryLimit(100 << 20)
+	}
 }
 
 // onSignals keeps signals from ending the process while a dialog has the terminal in raw mode.
