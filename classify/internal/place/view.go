@@ -12,18 +12,19 @@ import (
 )
 
 const (
-	maxLinks     = 40     // as Linux has it
-	entryBudget  = 20_000 // folder entries that one call may list
+	maxLinks     = 40              // as Linux has it
+	entryBudget  = 20_000          // folder entries that one call may list
+	walkBudget   = 5 * entryBudget // and may pass over, some of them more than once
 	maxSmallFile = 1 << 20
 )
 
 // View is one call's look at the file system. It remembers what it saw, and is not safe for concurrent use.
 type View struct {
 	*Place
-	types   map[string]fileType
-	folders map[string][]fs.DirEntry
-	ignores map[string][]ignoreRule
-	listed  int
+	types          map[string]fileType
+	folders        map[string][]fs.DirEntry
+	ignores        map[string][]ignoreRule
+	listed, walked int
 }
 
 type fileType uint8

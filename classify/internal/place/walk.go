@@ -36,7 +36,7 @@ func (v *View) walk(start string, filter Filter, visit func(found) bool) bool {
 		var next []string
 		for _, dir := range level {
 			entries, complete := v.List(dir)
-			if !complete {
+			if v.walked += len(entries); !complete || v.walked > walkBudget {
 				return false
 			}
 			for _, entry := range entries {

@@ -19,6 +19,9 @@ const (
 	maxNesting = 200
 	// Loops, functions and scripts may take this many steps beyond one for each byte of the line.
 	spareSteps = 20_000
+	maxEffects = 60_000
+	// In a line longer than this, a command that stands twice is reported once.
+	longLine = 16 << 10
 )
 
 // Analyzer is safe for concurrent use.
@@ -52,7 +55,7 @@ type Line struct {
 type analysis struct {
 	*Analyzer
 	view    *place.View
-	line    string
+	line    *wholeLine
 	effects []*effect.Effect
 	ledger  ledger
 	scope
@@ -79,7 +82,7 @@ func (z *Analyzer) Analyze(view *place.View, line Line) []*effect.Effect {
 }
 
 func (z *Analyzer) pass(view *place.View, line Line, known ledger) *analysis {
-	a := &analysis{Analyzer: z, view: view, line: line.Text, ledger: known, jumps: unreachable, steps: spareSteps + len(line.Text)}
+	a := &analysis{Analyzer: z, view: view, line: &wholeLine{text: line.Text}, ledger: known, jumps: unreachable, steps: spareSteps + len(line.Text)}
 	a.scope = scope{text: line.Text, dialect: dialectOf(line.Dialect), stdin: anything}
 	start := state{dirs: []folder{{line.Dir, view.Resolve(view.Root, line.Dir)}}}
 	for _, name := range slices.Sorted(maps.Keys(line.Env)) {
@@ -140,8 +143,15 @@ type repeat struct {
 }
 
 func (a *analysis) emit(e *effect.Effect) {
-	if a.repeating > 0 {
+	if len(a.effects) >= maxEffects {
+		a.halt(effect.Failure, "it has too many effects to work out; split it into smaller commands")
+		return
+	}
+	if long := len(a.line.text) > longLine; long || a.repeating > 0 {
 		key := repeat{e.Part.Start, e.Kind, e.Class, e.Unresolved, e.Redirect, e.Subject, e.Guard, identity(e.Part)}
+		if long && e.Part.Outer == nil && e.Kind != effect.Danger && !e.Part.Names.(*naming).needsLine {
+			key.start = 0
+		}
 		if a.seen[key] {
 			return
 		}

@@ -40,7 +40,7 @@ func (a *analysis) newCommand(start, end int, st state) *command {
 		c.Outer = &a.outer.Part
 	}
 	if a.nested {
-		c.Start, c.End = 0, len(a.line)
+		c.Start, c.End = 0, len(a.line.text)
 		if a.outer != nil {
 			c.Start, c.End = a.outer.Start, a.outer.End
 		}
@@ -68,6 +68,7 @@ func (a *analysis) commandAt(stmt *syntax.Stmt, st state) *command {
 
 // spawn makes a command of its own out of words that this one runs.
 func (c *command) spawn(words []word.Word) *command {
+	c.spend(len(words))
 	inner := c.newCommand(0, 0, c.state)
 	inner.Part = effect.Part{Text: spell(words), Start: c.Start, End: c.End, Outer: &c.Part, Names: &inner.naming}
 	inner.dir, inner.floor, inner.assignments = c.dir, effect.ReadOnly, slices.Clip(c.assignments)

@@ -25,6 +25,9 @@ func (v *invoked) into(use catalog.Use) {
 		if source.Flag != "" || !slices.Contains([]catalog.Role{catalog.Read, catalog.Move, catalog.Link}, source.Role) {
 			continue
 		}
+		if !v.spend(16) {
+			return
+		}
 		if !source.Word.IsKnown() {
 			unknown := use.Word.Then(word.Literal("/")).Then(anything)
 			unknown.Source = use.Word.Text + "/…"

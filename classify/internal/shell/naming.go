@@ -22,7 +22,7 @@ const (
 // naming is how grants and rules refer to a command. It implements effect.Names.
 type naming struct {
 	part      *effect.Part
-	wholeLine string
+	wholeLine *wholeLine
 	// layers has the words as written, and then without each wrapper in turn; words is the last of them.
 	layers [][]word.Word
 	words  []word.Word
@@ -61,6 +61,19 @@ type naming struct {
 	covering, spelled, spared cached[[]string]
 }
 
+// wholeLine is shared by a line's commands, so that it is hashed once.
+type wholeLine struct {
+	text string
+	sum  cached[string]
+}
+
+func (l *wholeLine) digest() string { return l.sum.get(func() string { return digest(l.text) }) }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}
+
 type cached[T any] struct{ value atomic.Pointer[T] }
 
 func (c *cached[T]) get(compute func() T) T {
@@ -76,8 +89,7 @@ func identity(part *effect.Part) string {
 	if n.identified != len(n.layers) || n.identity == "" {
 		n.identified, n.identity = len(n.layers), part.Text+spell(n.words)+strings.Join(spellAssignments(n.assignments), " ")
 		if len(n.identity) > maxLevelLength { // it is hashed once for each effect
-			digest := sha256.Sum256([]byte(n.identity))
-			n.identity = string(digest[:])
+			n.identity = digest(n.identity)
 		}
 	}
 	return n.identity
@@ -241,7 +253,7 @@ func (n *naming) level(paths map[int]string, context []string) string {
 	}
 	text = strings.Join(append([]string{text}, context...), " ")
 	if n.dependsOnLine() {
-		return presentable(text, n.wholeLine+"\x00"+strings.Join(spellAssignments(n.assignments), " "))
+		return presentable(text, n.wholeLine.digest()+strings.Join(spellAssignments(n.assignments), " "))
 	}
 	return presentable(text, "")
 }
@@ -274,7 +286,7 @@ func (n *naming) dependsOnLine() bool {
 	if len(n.assignments) > 0 && opaque && !strings.Contains(n.part.Text, n.assignments[0].name+"=") {
 		return true
 	}
-	if n.part.Text == strings.TrimSpace(n.wholeLine) {
+	if n.part.Text == strings.TrimSpace(n.wholeLine.text) {
 		return false
 	}
 	if n.needsLine && n.part.Outer != nil && !opaque && n.class != effect.Inline {
@@ -292,6 +304,5 @@ func presentable(text, context string) string {
 	if shown == text && len(text) <= maxLevelLength && context == "" {
 		return text
 	}
-	digest := sha256.Sum256([]byte(text + "\x00" + context))
-	return strings.TrimSpace(strings.ToValidUTF8(shown[:min(len(shown), maxLevelLength/2)], "")) + " #" + hex.EncodeToString(digest[:16])
+	return strings.TrimSpace(strings.ToValidUTF8(shown[:min(len(shown), maxLevelLength/2)], "")) + " #" + digest(text+"\x00"+context)
 }

@@ -96,7 +96,7 @@ func (a *analysis) inner(c *command, text string, shell dialect, st state) outco
 	saved := a.scope
 	a.text, a.dialect, a.outer, a.nested, a.stdin = text, shell, c, true, shared(a.stdin)
 	defer func() { a.scope = saved; a.depth-- }()
-	if !a.descend() || !a.spend(len(text)/16) {
+	if !a.descend() || !a.spend(len(text)/4) {
 		return either(st)
 	}
 	return a.script(st)
