@@ -69,12 +69,16 @@ func TestLosingTheReaderClosesTheDialog(t *testing.T) {
 
 func TestTerminationClosesTheDialog(t *testing.T) {
 	t.Parallel()
-	client, terminal, id := openDialog(t)
-	if err := client.Cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGQUIT} {
+		t.Run(signal.String(), func(t *testing.T) {
+			client, terminal, id := openDialog(t)
+			if err := client.Cmd.Process.Signal(signal); err != nil {
+				t.Fatal(err)
+			}
+			expectReply(t, client, id, "deny by cancelled")
+			expectCleanExit(t, client, terminal)
+		})
 	}
-	expectReply(t, client, id, "deny by cancelled")
-	expectCleanExit(t, client, terminal)
 }
 
 func TestInterruptCancelsAndServingGoesOn(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"runtime/debug"
 	"syscall"
 
@@ -82,24 +80,4 @@ func (a *app) tuneCollector() {
 		debug.SetGCPercent(175)
 		debug.SetMemoryLimit(100 << 20)
 	}
-}
-
-// onSignals keeps signals from ending the process while a dialog has the terminal in raw mode.
-// Catching SIGPIPE turns it into a failed write.
-func onSignals(interrupt, terminate func(cause error)) {
-	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
-	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	go func() {
-		for received := range signals {
-			switch received {
-			case os.Interrupt:
-				interrupt(errInterrupted)
-			case syscall.SIGTERM, syscall.SIGHUP:
-				terminate(errTerminated)
-			}
-		}
-	}()
 }
