@@ -108,7 +108,7 @@ func (r *reading) applyPatch(text string) {
 		return
 	}
 	if r.Change == nil {
-		r.Change = &edit.Change{}
+		r.Change = &edit.Change{Root: r.view.Root}
 	}
 	files := map[string]string{}
 	writes, deletes := patch.Paths()

@@ -225,3 +225,13 @@ func BenchmarkFileTool(b *testing.B) {
 		s.Classify(params, nil)
 	}
 }
+
+func TestAPatchsDiffNamesFilesFromTheRoot(t *testing.T) {
+	s := newToolSite(t)
+	patch := `*** Begin Patch\n*** Delete File: a.go\n*** Add File: ../out/new\n+n\n*** End Patch`
+	diff := s.call(t, nil, `{"tool":"apply_patch","cwd":"src","input":"`+patch+`"}`).Change.Diff()
+	inside, outside := filepath.Join("src", "a.go"), filepath.Join(s.home, "deep", "new")
+	if !strings.HasPrefix(diff, "--- "+inside+"\n") || !strings.Contains(diff, "\n+++ "+outside+"\n") {
+		t.Errorf("the headers are not %s and %s:\n%s", inside, outside, diff)
+	}
+}

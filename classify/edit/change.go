@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // Change is the edits of one tool call. The zero value holds none. Files are read once,
 // on the first Check or Diff; those two are safe for concurrent use.
 type Change struct {
+	// Root, if set, is the folder from which the diff names the files inside it.
+	Root string
+
 	steps    []step
 	withheld map[string]bool
 
@@ -87,10 +88,10 @@ func (c *Change) rehearse() {
 		text, err := s.attempt(before)
 		after := file{state: regular, text: text}
 		if err == nil {
-			diff.WriteString(s.unified(before, text))
+			diff.WriteString(c.unified(s, before, text))
 		} else {
 			after = file{state: unread}
-			diff.WriteString(s.sketch())
+			diff.WriteString(c.sketch(s))
 		}
 		if err != nil && c.err == nil && !errors.Is(err, errUnsure) {
 			c.err = fmt.Errorf("%s: %w", s.path, err)
@@ -125,44 +126,4 @@ func (s step) destination() string {
 	default:
 		return s.path
 	}
-}
-
-const noFile = "/dev/null"
-
-func (s step) unified(before file, after string) string {
-	from := s.path
-	if before.state == missing {
-		from = noFile
-	}
-	if diff := udiff.Unified(label(from), label(s.destination()), before.text, after); diff != "" || from == s.destination() {
-		return diff
-	}
-	return header(from, s.destination())
-}
-
-func (s step) sketch() string {
-	var diff strings.Builder
-	diff.WriteString(header(s.path, s.destination()))
-	for _, r := range s.quoted() {
-		hunks := udiff.Unified("", "", endLine(r.Old), endLine(r.New))
-		diff.WriteString(strings.TrimPrefix(hunks, header("", "")))
-	}
-	return diff.String()
-}
-
-func header(from, to string) string { return "--- " + label(from) + "\n+++ " + label(to) + "\n" }
-
-// label keeps a file's name from passing for lines of the diff.
-func label(path string) string {
-	if strings.ContainsAny(path, "\r\n") {
-		return fmt.Sprintf("%q", path)
-	}
-	return path
-}
-
-func endLine(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
 }

@@ -65,7 +65,7 @@ func (f fileDiff) title(named bool) text.Line {
 		return text.Join(name, text.New(text.Green, "(new file)"))
 	case f.after == noFile:
 		return text.Join(name, text.New(text.Red, "(deleted)"))
-	case strings.TrimPrefix(f.before, "a/") != strings.TrimPrefix(f.after, "b/") && f.before != f.after:
+	case f.before != f.after:
 		return text.Safe(text.Bold, f.before+" → "+f.after)
 	}
 	return name

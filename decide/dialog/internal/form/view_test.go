@@ -101,15 +101,15 @@ func TestHighlightsCountCodePoints(t *testing.T) {
 }
 
 func TestNoChangedLinePassesForAHeader(t *testing.T) {
-	prompt := schema.Prompt{Summary: "a.sql", Diff: "--- a/a.sql\n+++ b/a.sql\n@@ -9,2 +9,2 @@\n keep\n--- a.sql\n+++ a.sql\n@@ -20 +20,0 @@\n-gone\n"}
+	prompt := schema.Prompt{Summary: "a.sql", Diff: "--- a.sql\n+++ a.sql\n@@ -9,2 +9,2 @@\n keep\n--- a.sql\n+++ a.sql\n@@ -20 +20,0 @@\n-gone\n"}
 	if got, want := screen(diffRows(prompt, 40)), "\n 9   keep\n10 - -- a.sql\n10 + ++ a.sql\n ⋮\n20 - gone"; got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
 	}
 }
 
 func TestAPatchNamesEachFile(t *testing.T) {
-	prompt := schema.Prompt{Summary: "a, b, c", Diff: "--- /dev/null\n+++ a\n@@ -0,0 +1 @@\n+x\n--- b\n+++ /dev/null\n@@ -1 +0,0 @@\n-y\n--- c\n+++ d\n"}
-	if got, want := screen(diffRows(prompt, 40)), "\na (new file)\n1 + x\n\nb (deleted)\n1 - y\n\nc → d"; got != want {
+	prompt := schema.Prompt{Summary: "a, b, c", Diff: "--- /dev/null\n+++ a\n@@ -0,0 +1 @@\n+x\n--- b\n+++ /dev/null\n@@ -1 +0,0 @@\n-y\n--- a/c\n+++ b/c\n"}
+	if got, want := screen(diffRows(prompt, 40)), "\na (new file)\n1 + x\n\nb (deleted)\n1 - y\n\na/c → b/c"; got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
 	}
 }
