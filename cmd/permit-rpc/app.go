@@ -97,3 +97,11 @@ func oneOf(source, value string, choices ...string) error {
 	}
 	return usageError("choose one of "+strings.Join(choices, ", "), "%s: unknown value %q", source, value)
 }
+
+// argument returns an optional argument, or "".
+func argument(args []string, index int) string {
+	if index < len(args) {
+		return args[index]
+	}
+	return ""
+}

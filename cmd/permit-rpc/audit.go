@@ -21,6 +21,10 @@ type auditFilter struct {
 	since                                      time.Time
 }
 
+func (f auditFilter) check() error {
+	return cmp.Or(oneOf("--decision", f.decision, valuesOf("Decision")...), oneOf("--by", f.by, valuesOf("By")...))
+}
+
 func (f auditFilter) keeps(entry schema.AuditEntry) bool {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	return is(f.project, entry.Project) && is(f.session, entry.Session) &&
@@ -42,7 +46,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			filter.since, err = parseSince(since, time.Now())
-			if err = cmp.Or(err, oneOf("--decision", filter.decision, valuesOf("Decision")...), oneOf("--by", filter.by, valuesOf("By")...)); err != nil {
+			if err = cmp.Or(err, filter.check()); err != nil {
 				return err
 			}
 			if limit < 0 {
@@ -123,7 +127,7 @@ func (a *app) printEntry(entry schema.AuditEntry, withProject bool) error {
 		lines.SetEscapeHTML(false)
 		return lines.Encode(entry)
 	}
-	colour := cmp.Or(map[schema.Decision]style{schema.Allow: green, schema.Deny: red}[entry.Decision], yellow)
+	colour := cmp.Or(decisionStyles[entry.Decision], yellow)
 	a.printf("%s  %s  %-10s  %s  %s\n", entry.Time.Local().Format(time.DateTime),
 		a.paint(colour, fmt.Sprintf("%-5s", printable.Text(string(entry.Decision)))),
 		printable.Text(string(entry.By)), printable.Text(entry.Tool), printable.Text(entry.Summary))

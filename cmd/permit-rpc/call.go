@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"permit-rpc/classify"
+	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/rpc"
 	"permit-rpc/schema"
 )
@@ -72,4 +73,21 @@ func (a *app) readInput(flag string) (any, error) {
 		}
 	}
 	return rpc.DecodeInput(text)
+}
+
+func (a *app) printVerdict(decision schema.Decision, by schema.By, risk schema.Risk, reason string) {
+	a.printf("%s %s\n%s\n",
+		a.paint(bold+";"+decisionStyles[decision], string(decision)),
+		a.paint(faint, "(by "+string(by)+", risk "+string(risk)+")"),
+		printable.Text(reason))
+}
+
+func exitFor(decision schema.Decision) error {
+	switch decision {
+	case schema.Allow:
+		return nil
+	case schema.Ask:
+		return exitAsk
+	}
+	return exitFailure
 }

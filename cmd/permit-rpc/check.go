@@ -59,22 +59,3 @@ func (a *app) printCheck(result schema.CheckResult) {
 		a.printf("remembered (%s): %s\n", grant.Scope, printable.Text(grant.Tool+" "+grant.Level))
 	}
 }
-
-var decisionStyles = map[schema.Decision]style{schema.Allow: green, schema.Ask: yellow, schema.Deny: red}
-
-func (a *app) printVerdict(decision schema.Decision, by schema.By, risk schema.Risk, reason string) {
-	a.printf("%s %s\n%s\n",
-		a.paint(bold+";"+decisionStyles[decision], string(decision)),
-		a.paint(faint, "(by "+string(by)+", risk "+string(risk)+")"),
-		printable.Text(reason))
-}
-
-func exitFor(decision schema.Decision) error {
-	switch decision {
-	case schema.Allow:
-		return nil
-	case schema.Ask:
-		return exitAsk
-	}
-	return exitFailure
-}

@@ -73,7 +73,8 @@ func (a *app) configChangeCommand(command *cobra.Command) *cobra.Command {
 	var change schema.SetConfigParams
 	command.ValidArgsFunction = a.completeSetting
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		if change.Key, change.Unset = args[0], len(args) == 1; !change.Unset {
+		change.Key, change.Unset = args[0], len(args) == 1
+		if !change.Unset {
 			change.Value = store.ParseValue(change.Key, args[1])
 		}
 		result, err := a.openStore().SetConfig(change)
@@ -113,12 +114,4 @@ func (a *app) completeSetting(_ *cobra.Command, args []string, _ string) (keys [
 		}
 	}
 	return slices.Compact(keys), cobra.ShellCompDirectiveNoFileComp
-}
-
-// argument returns an optional argument, or "".
-func argument(args []string, index int) string {
-	if index < len(args) {
-		return args[index]
-	}
-	return ""
 }

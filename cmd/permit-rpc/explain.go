@@ -49,7 +49,8 @@ func (a *app) printExplanation(result schema.ExplainResult) {
 	for _, offer := range result.Offers {
 		levels := make([]string, len(offer.Levels))
 		for i, level := range offer.Levels {
-			if levels[i] = printable.Text(level); level == offer.Suggested {
+			levels[i] = printable.Text(level)
+			if level == offer.Suggested {
 				levels[i] = a.paint(bold, levels[i]) + a.paint(faint, " (suggested)")
 			}
 		}

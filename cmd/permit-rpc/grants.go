@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-
 	"fmt"
 	"slices"
 	"strings"
@@ -124,7 +123,8 @@ func (a *app) grantsForgetCommand() *cobra.Command {
   permit-rpc grants forget --scope project`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && flags.scope == "" && flags.session == "" || slices.Contains(args, "") {
+			namesNothing := len(args) == 0 && flags.scope == "" && flags.session == ""
+			if namesNothing || slices.Contains(args, "") {
 				return usageError("name a tool and a level, or give --scope to forget all of a scope", "say which grants to forget")
 			}
 			files := a.openStore()
@@ -146,11 +146,4 @@ func (a *app) grantsForgetCommand() *cobra.Command {
 	flags.addTo(command, narrowestScope, "session", "project", "global", "all")
 	a.addJSONFlag(command)
 	return command
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
 }

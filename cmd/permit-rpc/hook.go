@@ -2,9 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,19 +28,6 @@ The agent runs this; you run "permit-rpc hook install HOST" once.`,
 	return command
 }
 
-// execute runs the command line. A plain hook runs before every tool call, so it is spared building the other commands.
-func (a *app) execute(args []string) (*cobra.Command, error) {
-	if len(args) != 2 || args[0] != "hook" || !slices.Contains(settings.Hosts(), args[1]) {
-		return a.rootCommand().ExecuteC()
-	}
-	command := &cobra.Command{}
-	command.SetContext(context.Background())
-	if err := a.readFlags(command, nil); err != nil {
-		return command, err
-	}
-	return command, a.answerHook(command, args[1:])
-}
-
 func oneHost(_ *cobra.Command, args []string) error {
 	if len(args) != 1 || args[0] == "" {
 		return usageError("choose one of "+strings.Join(settings.Hosts(), ", "), "name one agent")
@@ -67,12 +51,4 @@ func (a *app) answerHook(command *cobra.Command, args []string) error {
 		return exitCode(code)
 	}
 	return nil
-}
-
-// pauseFile is where hooks, which live for one call, keep the judge's count of failures.
-func pauseFile(files *store.Store) string {
-	if files.Paths().State == "" {
-		return ""
-	}
-	return filepath.Join(files.Paths().State, "judge-pause.json")
 }

@@ -11,8 +11,6 @@ import (
 
 	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/rpc/hook/settings"
-	"permit-rpc/schema"
-	"permit-rpc/store"
 )
 
 const mendSettings = "the file is left as it is; mend it and try again"
@@ -51,28 +49,6 @@ func (a *app) hookEditCommand(run func(*cobra.Command, settings.File, hookEdit) 
 	command.Flags().BoolVar(&edit.project, "project", false, "use this project's settings, and not your own")
 	command.Flags().BoolVar(&edit.dryRun, "dry-run", false, "show the change, and write nothing")
 	return command
-}
-
-func (a *app) hookPlaces(files *store.Store) settings.Places {
-	return settings.Places{Home: files.Home(), Root: files.Root(), Getenv: a.getenv}
-}
-
-func (a *app) installedHooks(files *store.Store) []schema.InstalledHook {
-	self, _ := os.Executable() // it only helps to know a renamed binary
-	return a.hookPlaces(files).Installed(self)
-}
-
-func (a *app) printHooks(hooks []schema.InstalledHook) {
-	a.heading("Hooks")
-	if len(hooks) == 0 {
-		a.printf("  none; permit-rpc hook install adds one\n")
-	}
-	for _, hook := range hooks {
-		a.printf("  %-7s  %s\n", hook.Host, printable.Text(hook.File))
-		if hook.Problem != "" {
-			a.printf("           %s\n", a.paint(yellow, printable.Text(hook.Problem)))
-		}
-	}
 }
 
 func (a *app) installHook(command *cobra.Command, file settings.File, edit hookEdit) error {
@@ -143,12 +119,6 @@ func hookProgram(shared bool) (string, error) {
 		return "permit-rpc", nil
 	}
 	return onPath, nil
-}
-
-func sameFile(one, other string) bool {
-	a, errA := os.Stat(one)
-	b, errB := os.Stat(other)
-	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 
 // hookFlags passes on the flags that were typed, and not those that came from the environment.

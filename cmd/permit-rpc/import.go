@@ -92,7 +92,8 @@ func (a *app) importGrants(files *store.Store, grants []importer.Grant, scope sc
 		if err := cmp.Or(decide.CheckGrant(grant), store.CheckGrant(grant)); err != nil {
 			result.Notes = append(result.Notes, importer.NewNote(wanted.Source, wanted.Level, true, err.Error()))
 		} else if !known[grant] {
-			known[grant], result.Grants = true, append(result.Grants, grant)
+			known[grant] = true
+			result.Grants = append(result.Grants, grant)
 		}
 	}
 	if result.DryRun {

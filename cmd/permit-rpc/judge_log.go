@@ -44,9 +44,8 @@ func (a *app) printJudgeLog(log schema.JudgeLogResult, params schema.JudgeLogPar
 	case log.Total > len(log.Entries):
 		a.printf("The latest %d of %d verdicts:\n", len(log.Entries), log.Total)
 	}
-	colours := map[schema.Decision]style{schema.Allow: green, schema.Ask: yellow, schema.Deny: red}
 	for _, entry := range log.Entries {
-		outcome := a.paint(colours[entry.Judge.Outcome], fmt.Sprintf("%-5s", printable.Text(string(entry.Judge.Outcome))))
+		outcome := a.paint(decisionStyles[entry.Judge.Outcome], fmt.Sprintf("%-5s", printable.Text(string(entry.Judge.Outcome))))
 		a.printf("%s  %s  %s\n", entry.Time.Local().Format(time.DateTime), outcome, printable.Text(entry.Summary))
 		a.printf("    %s\n", a.paint(faint, printable.Text(verdictDetails(entry))))
 	}

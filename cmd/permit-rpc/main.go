@@ -2,9 +2,13 @@
 package main
 
 import (
+	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
+
+	"permit-rpc/rpc/hook/settings"
 )
 
 // version is set by the Makefile.
@@ -47,4 +51,17 @@ With no subcommand it serves JSON-RPC 2.0 on stdin and stdout.`,
 		a.versionCommand(),
 	)
 	return root
+}
+
+// execute runs the command line. A plain hook runs before every tool call, so it is spared building the other commands.
+func (a *app) execute(args []string) (*cobra.Command, error) {
+	if len(args) != 2 || args[0] != "hook" || !slices.Contains(settings.Hosts(), args[1]) {
+		return a.rootCommand().ExecuteC()
+	}
+	command := &cobra.Command{}
+	command.SetContext(context.Background())
+	if err := a.readFlags(command, nil); err != nil {
+		return command, err
+	}
+	return command, a.answerHook(command, args[1:])
 }

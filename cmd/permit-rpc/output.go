@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/schema"
 )
 
 // addJSONFlag gives a subcommand --json, which sets a.json.
@@ -69,3 +70,14 @@ func (a *app) paint(s style, text string) string {
 func isTerminal(file *os.File) bool {
 	return isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd())
 }
+
+func (a *app) heading(title string) { a.printf("\n%s\n", a.paint(bold, title)) }
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+var decisionStyles = map[schema.Decision]style{schema.Allow: green, schema.Ask: yellow, schema.Deny: red}

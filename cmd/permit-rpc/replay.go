@@ -97,7 +97,7 @@ func (a *app) printReplay(report replay.Report, files *store.Store) {
 	share(red, "would be denied", report.Deny)
 
 	if report.Compared > 0 {
-		a.printf("\n%s\n", a.paint(bold, fmt.Sprintf("Verdicts changed: %d of %d", report.Changed, report.Compared)))
+		a.heading(fmt.Sprintf("Verdicts changed: %d of %d", report.Changed, report.Compared))
 	}
 	unlisted := report.Changed
 	for _, c := range report.Changes {
@@ -109,7 +109,7 @@ func (a *app) printReplay(report replay.Report, files *store.Store) {
 	}
 
 	if len(report.Suggestions) > 0 {
-		a.printf("\n%s\n", a.paint(bold, "Rules that would save the most prompts"))
+		a.heading("Rules that would save the most prompts")
 	}
 	for _, s := range report.Suggestions {
 		var rule strings.Builder
@@ -117,45 +117,5 @@ func (a *app) printReplay(report replay.Report, files *store.Store) {
 		encoder.SetEscapeHTML(false)
 		_ = encoder.Encode(s.Rule) // plain strings into memory cannot fail
 		a.printf("  %6d  %s\n", s.Saves, printable.Text(strings.TrimSpace(rule.String())))
-	}
-}
-
-// progress counts the bytes read through it, and tells of a run that takes more than a moment.
-type progress struct {
-	input      io.Reader
-	read, size int64
-	out        io.Writer
-	due        time.Time
-	// inPlace says that a line stands on the terminal, to be overwritten.
-	inPlace bool
-}
-
-func (p *progress) Read(buffer []byte) (int, error) {
-	count, err := p.input.Read(buffer)
-	p.read += int64(count)
-	return count, err
-}
-
-func (p *progress) show(calls int) {
-	now := time.Now()
-	if now.Before(p.due) {
-		return
-	}
-	line := fmt.Sprintf("permit-rpc: replayed %d calls", calls)
-	if p.size > 0 {
-		line += fmt.Sprintf(" (%d%%)", min(100, 100*p.read/p.size))
-	}
-	if file, isFile := p.out.(*os.File); isFile && isTerminal(file) {
-		fmt.Fprint(p.out, "\r", line)
-		p.due, p.inPlace = now.Add(time.Second/5), true
-	} else {
-		fmt.Fprintln(p.out, line)
-		p.due = now.Add(5 * time.Second)
-	}
-}
-
-func (p *progress) clear() {
-	if p.inPlace {
-		fmt.Fprintf(p.out, "\r%60s\r", "")
 	}
 }

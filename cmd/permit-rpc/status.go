@@ -47,9 +47,7 @@ func (a *app) printStatus(status schema.Status, all bool) {
 		"Audit log", cmp.Or(status.Paths.Audit, "none"),
 	)
 	a.printSettings("Settings", status.Root, slices.DeleteFunc(slices.Clone(status.Settings), func(s schema.Setting) bool {
-		group, _, _ := strings.Cut(s.Key, ".")
-		minor := group == "typing" || group == "prompt" || group == "judge" && s.Key != "judge.enabled" && !status.Config.Judge.Enabled
-		return !all && minor && s.Source == store.DefaultSource
+		return !all && s.Source == store.DefaultSource && isMinor(s.Key, status.Config)
 	}))
 	var untrusted, never []schema.Setting
 	for _, ignored := range status.Ignored {
@@ -76,6 +74,15 @@ func (a *app) printStatus(status schema.Status, all bool) {
 	}
 }
 
+// isMinor reports whether a key tunes the dialog, or a judge that is off.
+func isMinor(key string, config schema.Config) bool {
+	group, _, _ := strings.Cut(key, ".")
+	if group == "judge" {
+		return key != "judge.enabled" && !config.Judge.Enabled
+	}
+	return group == "typing" || group == "prompt"
+}
+
 const neverFromProject = "Ignored in a project's file, trusted or not"
 
 func describeTrust(trust schema.Trust) string {
@@ -86,8 +93,6 @@ func describeTrust(trust schema.Trust) string {
 		schema.Trusted:       "trusted",
 	}[trust]
 }
-
-func (a *app) heading(title string) { a.printf("\n%s\n", a.paint(bold, title)) }
 
 // printFields prints pairs of a name and a value, but for the empty values.
 func (a *app) printFields(pairs ...string) {
@@ -112,5 +117,18 @@ func (a *app) printSettings(title, root string, settings []schema.Setting) {
 		source := strings.TrimPrefix(setting.Source, root+string(filepath.Separator))
 		a.printf("  %-*s  %-10s  %s\n", width, printable.Text(setting.Key), printable.Text(store.FormatValue(setting.Value)),
 			a.paint(faint, "("+printable.Text(source)+")"))
+	}
+}
+
+func (a *app) printHooks(hooks []schema.InstalledHook) {
+	a.heading("Hooks")
+	if len(hooks) == 0 {
+		a.printf("  none; permit-rpc hook install adds one\n")
+	}
+	for _, hook := range hooks {
+		a.printf("  %-7s  %s\n", hook.Host, printable.Text(hook.File))
+		if hook.Problem != "" {
+			a.printf("           %s\n", a.paint(yellow, printable.Text(hook.Problem)))
+		}
 	}
 }

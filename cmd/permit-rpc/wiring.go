@@ -8,6 +8,7 @@ import (
 	"permit-rpc/decide"
 	"permit-rpc/decide/dialog"
 	"permit-rpc/decide/judge"
+	"permit-rpc/rpc/hook/settings"
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )
@@ -56,4 +57,27 @@ func absolute(path string) string {
 		return full
 	}
 	return path
+}
+
+func (a *app) hookPlaces(files *store.Store) settings.Places {
+	return settings.Places{Home: files.Home(), Root: files.Root(), Getenv: a.getenv}
+}
+
+func (a *app) installedHooks(files *store.Store) []schema.InstalledHook {
+	self, _ := os.Executable() // it only helps to know a renamed binary
+	return a.hookPlaces(files).Installed(self)
+}
+
+func sameFile(one, other string) bool {
+	a, errA := os.Stat(one)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+// pauseFile is where hooks, which live for one call, keep the judge's count of failures.
+func pauseFile(files *store.Store) string {
+	if files.Paths().State == "" {
+		return ""
+	}
+	return filepath.Join(files.Paths().State, "judge-pause.json")
 }
