@@ -84,6 +84,8 @@ func (r *reading) fail(format string, args ...any) {
 	})
 }
 
+func (r *reading) lacks(f field) { r.fail("its input has no %q", f[0]) }
+
 // byName adds the effect of a tool that is known by its name alone.
 func (r *reading) byName(kind effect.Kind, class effect.Class, why string) {
 	r.add(&effect.Effect{Kind: kind, Class: class, Subject: r.Tool, Part: r.part(r.Tool), Why: why})

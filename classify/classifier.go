@@ -55,3 +55,6 @@ func Resolve(dir, path string) string {
 	view := new(place.Place).View()
 	return view.Resolve(view.Resolve("", dir), path)
 }
+
+// Within reports whether path is the folder or lies below it. Both are clean and absolute.
+func Within(folder, path string) bool { return place.Within(folder, path) }

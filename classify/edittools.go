@@ -95,7 +95,7 @@ func (r *reading) patch() {
 		}
 	}
 	if len(r.Effects) == 0 {
-		r.fail("its input has no %q", patchField[0])
+		r.lacks(patchField)
 	}
 }
 

@@ -83,7 +83,7 @@ func (r *reading) texts(args []argument) (texts []string, ok bool) {
 func (r *reading) required(f field) []string {
 	texts, ok := r.texts(r.input.main(f))
 	if texts = withoutEmpty(texts); ok && len(texts) == 0 {
-		r.fail("its input has no %q", f[0])
+		r.lacks(f)
 	}
 	return texts
 }

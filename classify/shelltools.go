@@ -30,7 +30,7 @@ func (r *reading) monitor() {
 func (r *reading) commands(f field) {
 	args := r.input.main(f)
 	if len(args) == 0 {
-		r.fail("its input has no %q", f[0])
+		r.lacks(f)
 		return
 	}
 	dirs, dialects, env := r.workdirs(), r.dialects(), r.environment()

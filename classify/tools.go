@@ -87,7 +87,7 @@ func (r *reading) described(d schema.ToolDescription) {
 	pathless := len(paths)+len(r.params.Paths) == 0
 	switch {
 	case d.Edits && pathless && len(d.PathFields) > 0:
-		r.fail("its input has no %q", d.PathFields[0])
+		r.lacks(d.PathFields)
 	case d.Edits && pathless:
 		r.byName(effect.Tool, effect.Edit, "")
 	case d.Edits, d.CommandField != "":

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"permit-rpc/classify"
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/redact"
 	"permit-rpc/decide/internal/rules"
@@ -139,7 +140,7 @@ func commandPattern(f *finding, suggested string) string {
 
 // pathPattern spells a path from the project's root if it can, so that the rule holds in any clone.
 func (r *review) pathPattern(path string) string {
-	if within(r.root, path) {
+	if classify.Within(r.root, path) {
 		path = "./" + strings.TrimLeft(path[len(r.root):], string(filepath.Separator))
 	}
 	var escaped strings.Builder

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"permit-rpc/classify"
 	"permit-rpc/classify/effect"
 	"permit-rpc/decide/internal/rules"
 	"permit-rpc/schema"
@@ -119,7 +120,7 @@ func narrowest(tool string, levels ...string) schema.Offer {
 func (r *review) pathOffer(f *finding) schema.Offer {
 	top := r.workspaceRoot(f.Subject)
 	var levels []string
-	for path := f.Subject; filepath.Dir(path) != path && !within(path, r.home); path = filepath.Dir(path) {
+	for path := f.Subject; filepath.Dir(path) != path && !classify.Within(path, r.home); path = filepath.Dir(path) {
 		levels = append(levels, path)
 		if path == top {
 			break

@@ -54,7 +54,7 @@ func (e *Engine) policy(config *store.Config) *policy {
 // workspaceRoot returns the innermost root that holds path, or "" if it is outside them all.
 func (p *policy) workspaceRoot(path string) (found string) {
 	for _, root := range p.roots {
-		if len(root) > len(found) && within(root, path) {
+		if len(root) > len(found) && classify.Within(root, path) {
 			found = root
 		}
 	}
@@ -93,10 +93,4 @@ func resolve(path, root, home string) string {
 		path = home + path[1:]
 	}
 	return classify.Resolve(root, path)
-}
-
-// within reports whether path is folder or lies below it.
-func within(folder, path string) bool {
-	rest, found := strings.CutPrefix(path, folder)
-	return found && folder != "" && (rest == "" || rest[0] == filepath.Separator || folder[len(folder)-1] == filepath.Separator)
 }

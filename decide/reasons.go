@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/redact"
@@ -233,19 +232,14 @@ func (r *review) path(path string) string {
 
 func quote(text string) string { return "`" + oneLine(text, maxQuoted) + "`" }
 
-// oneLine shortens an agent's text to its first line and limit bytes.
-// Secrets go first, since a cut one would no longer be recognised.
+// oneLine shortens an agent's text to its first line and limit bytes, without its secrets.
 func oneLine(text string, limit int) string {
 	line, rest, _ := strings.Cut(text, "\n")
-	line = redact.Text(line)
-	if len(line) <= limit && rest == "" {
+	line, omitted := redact.Clip(line, limit)
+	if omitted == 0 && rest == "" {
 		return line
 	}
-	end := min(limit, len(line))
-	for end > 0 && end < len(line) && !utf8.RuneStart(line[end]) {
-		end--
-	}
-	return line[:end] + "…"
+	return line + "…"
 }
 
 // because ends a sentence, with the explanation if there is one.

@@ -106,7 +106,7 @@ func (a *adder) set(doc *jsonc.Document, setting schema.Setting) error {
 	switch {
 	case err != nil:
 		a.Refused = append(a.Refused, Refusal{setting, err.Error()})
-	case jsonc.Inline(current) == jsonc.Inline(value):
+	case jsonc.Same(current, value):
 	case own:
 		a.Refused = append(a.Refused, Refusal{setting, fmt.Sprintf("%s sets it to %s, which stays", a.File, jsonc.Inline(current))})
 	case a.project && slices.ContainsFunc(entries, layers.NeverFromProject):
@@ -122,7 +122,7 @@ func (a *adder) extend(doc *jsonc.Document, item schema.Setting) error {
 	path := strings.Split(item.Key, ".")
 	current, own := a.valueAt(doc, path)
 	list, _ := current.([]any)
-	if slices.ContainsFunc(list, func(have any) bool { return jsonc.Inline(have) == jsonc.Inline(item.Value) }) {
+	if slices.ContainsFunc(list, func(have any) bool { return jsonc.Same(have, item.Value) }) {
 		return nil
 	}
 	if _, _, err := layers.Vet(path, []any{item.Value}); err != nil {

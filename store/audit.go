@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"unicode/utf8"
 
 	"permit-rpc/classify/redact"
 	"permit-rpc/schema"
@@ -36,15 +35,12 @@ func (s *Store) Audit(entry *schema.AuditEntry) error {
 	return s.log.Append(entry)
 }
 
-// loggable redacts before it cuts, since half of a token is no longer recognised.
 func loggable(text string, longest int) string {
-	if text = redact.Text(text); len(text) <= longest {
-		return text
+	head, omitted := redact.Clip(text, longest)
+	if omitted == 0 {
+		return head
 	}
-	for longest > 0 && !utf8.RuneStart(text[longest]) {
-		longest--
-	}
-	return fmt.Sprintf("%s[… %d more bytes]", text[:longest], len(text)-longest)
+	return fmt.Sprintf("%s[… %d more bytes]", head, omitted)
 }
 
 // AuditEntries streams the log of all projects, oldest first, rotated files included.

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"permit-rpc/classify"
 	"permit-rpc/schema"
 	"permit-rpc/store/internal/disk"
 	"permit-rpc/store/internal/jsonc"
@@ -44,7 +44,7 @@ func (s *Store) SetConfig(change schema.SetConfigParams) (schema.SetConfigResult
 }
 
 func setValue(doc *jsonc.Document, path []string, value any) error {
-	if old := doc.Root.Get(path...); old.Exists() && jsonc.Inline(old.Value()) == jsonc.Inline(value) {
+	if old := doc.Root.Get(path...); old.Exists() && jsonc.Same(old.Value(), value) {
 		return nil
 	}
 	if forAll, bare := doc.Root.Get("noUI").Text(); bare && path[0] == "noUI" && len(path) > 1 {
@@ -93,7 +93,7 @@ func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (sche
 	if project {
 		perm = 0o644
 		// A cloned repository could link the name to another program's settings.
-		if way, err := filepath.Rel(s.root, absolute(result.File)); err != nil || !filepath.IsLocal(way) {
+		if !classify.Within(s.root, absolute(result.File)) {
 			return result, fmt.Errorf("%s is a link that leads out of the project; edit its target by hand", result.File)
 		}
 	}

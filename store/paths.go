@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"permit-rpc/classify"
 	"permit-rpc/schema"
 	"permit-rpc/store/internal/auditlog"
 )
@@ -103,7 +104,7 @@ func (s *Store) Own() []string {
 			continue
 		}
 		folder = absolute(folder)
-		if way, err := filepath.Rel(folder, s.root); err != nil || !filepath.IsLocal(way) {
+		if !classify.Within(folder, s.root) {
 			own = append(own, folder)
 			continue
 		}

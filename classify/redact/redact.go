@@ -4,7 +4,10 @@
 // the next command, so whoever reads the result still sees all that would run.
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Mask stands where a secret was.
 const Mask = "[redacted]"
@@ -28,6 +31,19 @@ func Text(s string) string {
 		return s
 	}
 	return string(sc.out) + s[sc.copied:]
+}
+
+// Clip is Text cut to at most limit bytes, between characters, with the count of bytes left out.
+// It redacts before it cuts, since half of a token is no longer recognised.
+func Clip(s string, limit int) (head string, omitted int) {
+	s = Text(s)
+	if len(s) <= limit {
+		return s, 0
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit], len(s) - limit
 }
 
 // span is where a secret lies, and where scanning goes on after it. The zero value is no secret.

@@ -97,3 +97,18 @@ func BenchmarkOrdinary(b *testing.B) {
 		Text(ordinary)
 	}
 }
+
+func TestClipLeavesNoPartOfASecretOrOfACharacter(t *testing.T) {
+	for _, c := range []struct {
+		text, head     string
+		limit, omitted int
+	}{
+		{"short", "short", 5, 0},
+		{"añb", "a", 2, 3},
+		{"PASSWORD=x7Qp2vLk9Zr4", "PASSWORD=[re", 12, 7},
+	} {
+		if head, omitted := Clip(c.text, c.limit); head != c.head || omitted != c.omitted {
+			t.Errorf("Clip(%q, %d) = %q, %d", c.text, c.limit, head, omitted)
+		}
+	}
+}

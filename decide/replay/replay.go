@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"permit-rpc/classify"
 	"permit-rpc/classify/redact"
@@ -139,8 +137,7 @@ func (r *run) decide(params schema.CheckParams) outcome {
 	rehearsal := r.Engine.Rehearse(params)
 	o := outcome{decision: rehearsal.Decision, by: rehearsal.By, summary: rehearsal.Summary, rules: rehearsal.Rules}
 	if params.Cwd != "" {
-		fromRoot, err := filepath.Rel(r.Root, classify.Resolve(r.Root, params.Cwd))
-		o.elsewhere = err != nil || !filepath.IsLocal(fromRoot)
+		o.elsewhere = !classify.Within(r.Root, classify.Resolve(r.Root, params.Cwd))
 	}
 	if key.command != "" && len(key.tool)+len(key.cwd)+len(key.command) <= longestKnown {
 		if len(r.known) == mostKnown {
@@ -189,8 +186,9 @@ func (r *run) noteChange(change Change) {
 
 func brief(summary string) string {
 	const longest = 200
-	if summary = redact.Text(summary); len(summary) > longest {
-		return strings.ToValidUTF8(summary[:longest], "") + "…"
+	head, omitted := redact.Clip(summary, longest)
+	if omitted == 0 {
+		return head
 	}
-	return summary
+	return head + "…"
 }

@@ -88,8 +88,7 @@ func isPersonal(path, home string) bool {
 	full, _ := filepath.Abs(path)
 	folder := classify.Resolve("/", filepath.Dir(full))
 	return home != "" && slices.ContainsFunc([]string{".claude", ".pi", ".agent-permit", ".zcode"}, func(name string) bool {
-		way, err := filepath.Rel(classify.Resolve(home, name), folder)
-		return err == nil && filepath.IsLocal(way)
+		return classify.Within(classify.Resolve(home, name), folder)
 	})
 }
 

@@ -203,3 +203,6 @@ func Inline(value any) string {
 	}
 	return line.String()
 }
+
+// Same reports whether two values would be written alike.
+func Same(a, b any) bool { return Inline(a) == Inline(b) }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"permit-rpc/schema"
-	"permit-rpc/store/internal/jsonc"
 )
 
 // Standing is how far a file is believed.
@@ -98,5 +97,3 @@ func (s *Stack) apply(entry Entry, source string) {
 		s.Sources[entry.Key] = []string{source}
 	}
 }
-
-func same(a, b any) bool { return jsonc.Inline(a) == jsonc.Inline(b) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/pattern"
+	"permit-rpc/store/internal/jsonc"
 )
 
 // The values of a key, strictest first.
@@ -48,7 +49,7 @@ func (s *Stack) tighten(entry Entry, source string) bool {
 	if entry.Name != "" {
 		current = current.(map[string]any)[entry.Name]
 	}
-	return !AddsUp(entry.Key) && same(current, entry.Value)
+	return !AddsUp(entry.Key) && jsonc.Same(current, entry.Value)
 }
 
 // tightens lists all that an untrusted file may do. A key that is not here is ignored.
