@@ -138,7 +138,9 @@ func (r *review) ruleReaches(rule *rules.Rule, f *finding) bool {
 		return rule.Exact() && !f.Redirect && f.part.underDanger() && r.spellsOut(rule.Command, f)
 	}
 	// What is left are redirects, hosts, variables and tools, which a yes to a command does not reach.
-	return !r.shell(f) || rule.Tool == "*" && !rule.HasCommand() || rules.IsKind(rule.Tool) && rule.Tool != rules.Bash
+	coversEverything := rule.Tool == "*" && !rule.HasCommand()
+	namesTheKind := rules.IsKind(rule.Tool) && rule.Tool != rules.Bash
+	return !r.inShell(f) || coversEverything || namesTheKind
 }
 
 // liftsDanger reports whether a rule without wildcards names what is dangerous: the command, or

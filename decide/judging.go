@@ -39,7 +39,9 @@ func (r *review) keepJudgeInBounds() {
 func (r *review) withinJudgesBounds() bool {
 	for i := range r.findings {
 		f := &r.findings[i]
-		if f.by == schema.ByJudge && (f.outside || f.Unresolved || f.sweepsSecret()) || f.by != schema.ByJudge && f.answer != allow || r.meetsAlwaysAsk(f.part) {
+		beyondTheJudge := f.by == schema.ByJudge && (f.outside || f.Unresolved || f.sweepsSecret())
+		stoppedEarlier := f.by != schema.ByJudge && f.answer != allow
+		if beyondTheJudge || stoppedEarlier || r.meetsAlwaysAsk(f.part) {
 			return false
 		}
 	}
@@ -81,8 +83,7 @@ func (e *Engine) hearJudge(ctx context.Context, r *review) *review {
 
 // approvalsToRemember lists exact session grants for what the judge itself approved.
 func (r *review) approvalsToRemember() (grants []schema.Grant) {
-	if r.answer != allow || r.judgment == nil || !r.Judge.RememberApprovals || r.judgment.Error != "" ||
-		r.judgment.Verdict != string(schema.Allow) || r.judgment.Confidence < r.Judge.Thresholds.Allow {
+	if r.answer != allow || !r.Judge.RememberApprovals || !r.judgeIsSure() {
 		return nil
 	}
 	for f := range r.deciding() {
@@ -100,4 +101,10 @@ func (r *review) approvalsToRemember() (grants []schema.Grant) {
 		}
 	}
 	return grants
+}
+
+// judgeIsSure reports whether the yes is the model's own, and not that of whenUnsure or whenItFails.
+func (r *review) judgeIsSure() bool {
+	j := r.judgment
+	return j != nil && j.Error == "" && j.Verdict == string(schema.Allow) && j.Confidence >= r.Judge.Thresholds.Allow
 }

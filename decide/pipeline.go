@@ -148,7 +148,7 @@ func (r *review) alwaysAsk(f *finding) (verdict, bool) {
 }
 
 func (r *review) allowListed(f *finding) (verdict, bool) {
-	if f.Class == effect.Sensitive && !r.shell(f) {
+	if f.Class == effect.Sensitive && !r.inShell(f) {
 		return verdict{}, false // grep is listed as a reader of code, not of the credentials nearby
 	}
 	return allowed(schema.ByAllowList), r.listed
@@ -158,7 +158,7 @@ func (r *review) readOnly(f *finding) (verdict, bool) {
 	switch {
 	case !f.reads():
 		return verdict{}, false
-	case r.shell(f) && r.ReadOnlyBash, !r.shell(f) && !slices.Contains(fileReaders[:], r.call.Tool):
+	case r.inShell(f) && r.ReadOnlyBash, !r.inShell(f) && !slices.Contains(fileReaders[:], r.call.Tool):
 		return allowed(schema.ByReadOnly), true
 	}
 	return allowed(schema.ByMode), r.mode == schema.Yolo

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
-	"permit-rpc/classify/redact"
 	"permit-rpc/decide/internal/rules"
 	"permit-rpc/schema"
 )
@@ -126,7 +125,7 @@ func (r *review) ruleSentence(f *finding) string {
 	case f.hit.Unsure:
 		return r.doing(f) + ", which is too large to check against " + rule + "."
 	case f.hit.Reached != "":
-		what += " reaches " + r.path(f.hit.Reached) + ", which"
+		what += " reaches " + r.quotePath(f.hit.Reached) + ", which"
 	case !f.hit.AboutRunning() && f.Kind != effect.Tool:
 		what = r.doing(f) + ", which"
 	}
@@ -172,7 +171,7 @@ func (r *review) instead(f *finding) string {
 
 // name is the part that has the effect.
 func (r *review) name(f *finding) string {
-	if r.shell(f) && f.Part.Text != "" {
+	if r.inShell(f) && f.Part.Text != "" {
 		return "`" + f.part.short() + "`"
 	}
 	return "The tool " + quote(r.params.Tool)
@@ -200,11 +199,11 @@ func (r *review) doing(f *finding) string {
 		hazard, _ := effect.HazardOf(f.Subject)
 		does = cmp.Or(hazard.Does, "is dangerous") + " (danger " + f.Subject
 		if f.Cause != nil {
-			does += ", for " + r.path(f.Cause.Subject)
+			does += ", for " + r.quotePath(f.Cause.Subject)
 		}
 		does += ")"
 	case f.Kind.OnPath():
-		does = f.Kind.String() + "s " + r.path(f.Subject)
+		does = f.Kind.String() + "s " + r.quotePath(f.Subject)
 	case f.Kind == effect.Fetch && f.Class == effect.Publish:
 		does = "sends data to " + quote(f.Subject)
 	case f.Kind == effect.Fetch && f.Subject != "":
@@ -223,40 +222,9 @@ func (r *review) doing(f *finding) string {
 	return r.name(f) + " " + does
 }
 
-func (r *review) path(path string) string {
+func (r *review) quotePath(path string) string {
 	if fromRoot, inside := strings.CutPrefix(path, r.root+string(filepath.Separator)); inside {
 		path = fromRoot
 	}
 	return quote(path)
-}
-
-func quote(text string) string { return "`" + oneLine(text, maxQuoted) + "`" }
-
-// oneLine shortens an agent's text to its first line and limit bytes, without its secrets.
-func oneLine(text string, limit int) string {
-	line, rest, _ := strings.Cut(text, "\n")
-	line, omitted := redact.Clip(line, limit)
-	if omitted == 0 && rest == "" {
-		return line
-	}
-	return line + "…"
-}
-
-// because ends a sentence, with the explanation if there is one.
-func because(explanation string) string {
-	if explanation == "" {
-		return "."
-	}
-	return ": " + fullStop(explanation)
-}
-
-func fullStop(text string) string {
-	if text = strings.TrimSpace(text); text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
-		return text
-	}
-	return text + "."
-}
-
-func join(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }

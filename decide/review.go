@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -54,32 +53,6 @@ func (e *Engine) review(request *request) *review {
 	return r
 }
 
-// recovering turns a panic into an error.
-func recovering(work func()) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error: %v", fault)
-		}
-	}()
-	work()
-	return nil
-}
-
-// failedCall stands in for a call whose review broke off, with what was known of it by then.
-func failedCall(known classify.Call, params schema.CheckParams, err error) classify.Call {
-	call := classify.Call{Tool: known.Tool, Summary: known.Summary, Cwd: known.Cwd}
-	if call.Tool == "" {
-		call.Tool, call.Summary = params.Tool, params.Tool
-		if fields, isObject := params.Input.(map[string]any); isObject && fields["command"] != nil {
-			call.Summary = fmt.Sprint(fields["command"])
-		} else if text, isText := params.Input.(string); isText {
-			call.Summary = text
-		}
-	}
-	call.Effects = []*effect.Effect{{Kind: effect.Failure, Why: err.Error(), Part: wholeOf(call)}}
-	return call
-}
-
 func wholeOf(call classify.Call) *effect.Part {
 	return &effect.Part{Text: call.Summary, End: len(call.Summary)}
 }
@@ -113,7 +86,8 @@ func (r *review) gather(effects []*effect.Effect) {
 		if e.Kind == effect.Danger {
 			p.dangers = append(p.dangers, e)
 		}
-		p.runs, p.acts = p.runs || e.Kind == effect.Run, p.acts || e.Kind != effect.Danger
+		p.acts = p.acts || e.Kind != effect.Danger
+		p.runs = p.runs || e.Kind == effect.Run
 		p.inline = p.inline || e.Kind == effect.Run && e.Class == effect.Inline
 		outside := e.Kind.OnPath() && !e.Unresolved && r.workspaceRoot(e.Subject) == ""
 		r.findings[i] = finding{Effect: e, part: p, hits: p.rules.Restricting(e), outside: outside}
@@ -131,7 +105,7 @@ func (r *review) partOf(source *effect.Part, known map[*effect.Part]*part) *part
 
 func (r *review) warnings() []string { return slices.Concat(r.Warnings, r.grants.Warnings()) }
 
-func (r *review) shell(f *finding) bool { return r.call.Tool == rules.Bash || f.Part.Names != nil }
+func (r *review) inShell(f *finding) bool { return r.call.Tool == rules.Bash || f.Part.Names != nil }
 
 // deciding yields the findings that have the call's own answer: for a denied call the denied ones,
 // and for an ask those that still need a yes.

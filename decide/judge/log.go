@@ -17,8 +17,9 @@ func Log(files *store.Store, params schema.JudgeLogParams) (schema.JudgeLogResul
 	var skipped error
 	for entry, err := range files.AuditEntries() {
 		skipped = cmp.Or(skipped, err)
-		elsewhere := !params.All && entry.Project != files.Root() || params.Session != "" && entry.Session != params.Session
-		if err != nil || entry.Judge == nil || elsewhere {
+		otherProject := !params.All && entry.Project != files.Root()
+		otherSession := params.Session != "" && entry.Session != params.Session
+		if err != nil || entry.Judge == nil || otherProject || otherSession {
 			continue
 		}
 		log.Total++

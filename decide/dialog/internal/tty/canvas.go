@@ -38,7 +38,7 @@ func (s *Session) Print(text string) error {
 	}
 	_ = s.device.out.SetWriteDeadline(time.Now().Add(writePatience)) // not every system has deadlines
 	if _, err := s.device.out.WriteString(text); err != nil {
-		return fmt.Errorf("%w: %w", ErrLost, err)
+		return fmt.Errorf("%w: %w", errLost, err)
 	}
 	return nil
 }

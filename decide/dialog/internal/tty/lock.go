@@ -20,7 +20,7 @@ func Lock(ctx context.Context) (unlock func(), err error) {
 			return nil, context.Cause(ctx)
 		}
 	}
-	return nil, fmt.Errorf("%w: %w", ErrLost, err)
+	return nil, fmt.Errorf("%w: %w", errLost, err)
 }
 
 // fileLock serves where the device itself cannot be locked.

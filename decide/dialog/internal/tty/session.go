@@ -17,8 +17,8 @@ import (
 // tick is how often a silent terminal is checked for a new size or a new owner.
 const tick = 50 * time.Millisecond
 
-// ErrLost says that there is no terminal, or that another process group is in its foreground.
-var ErrLost = errors.New("the terminal is not ours to use")
+// errLost says that there is no terminal, or that another process group is in its foreground.
+var errLost = errors.New("the terminal is not ours to use")
 
 // Event is some keys, a tick of silence, or the end of the session.
 type Event struct {
@@ -55,14 +55,14 @@ func Usable() bool {
 func Open() (*Session, error) {
 	device, err := openDevice()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrLost, err)
+		return nil, fmt.Errorf("%w: %w", errLost, err)
 	}
 	s := &Session{device: device, events: make(chan Event), signals: make(chan os.Signal, 1), closed: make(chan struct{})}
 	signal.Notify(s.signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	if !device.foreground() || device.makeRaw() != nil {
 		signal.Stop(s.signals)
 		device.close()
-		return nil, ErrLost
+		return nil, errLost
 	}
 	s.discardInput()
 	go s.listen()
@@ -151,11 +151,11 @@ func (s *Session) read() ([]byte, error) {
 	default:
 	}
 	if !s.device.foreground() {
-		return nil, ErrLost
+		return nil, errLost
 	}
 	data, err := s.device.read()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrLost, err)
+		return nil, fmt.Errorf("%w: %w", errLost, err)
 	}
 	return data, nil
 }
