@@ -90,7 +90,9 @@ func (a *adder) add(doc *jsonc.Document, more Additions) error {
 	var fresh []any
 	for _, rule := range more.Rules {
 		if !known[rule] {
-			known[rule], a.Rules, fresh = true, append(a.Rules, rule), append(fresh, rule)
+			known[rule] = true
+			a.Rules = append(a.Rules, rule)
+			fresh = append(fresh, rule)
 		}
 	}
 	return doc.Append([]string{"rules"}, fresh...)

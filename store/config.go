@@ -55,7 +55,7 @@ func watchConfig(path string, required bool) *disk.Cached[*configFile] {
 		if err != nil {
 			return &configFile{File: layers.Unreadable(path, err), resolved: path}
 		}
-		return &configFile{layers.Read(path, doc), hashOf(content), absolute(path)}
+		return &configFile{layers.Read(path, doc), hashOf(content), resolve(path)}
 	})
 }
 

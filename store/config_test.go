@@ -213,7 +213,7 @@ func TestAFileThatCannotBeReadBreaksTheConfig(t *testing.T) {
 	}
 	w := newWorld(t)
 	w.contains(w.open(func(o *Options) { o.ConfigFile = filepath.Join(w.root, "none") }).Config().Broken, "does not exist")
-	w.must(os.Symlink("gone", filepath.Join(w.root, ProjectFile)))
+	w.must(os.Symlink("gone", filepath.Join(w.root, projectFileName)))
 	w.contains(w.open().Config().Broken, "a link to a file that does not exist")
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -93,7 +92,7 @@ func (s *Store) editConfig(project bool, edit func(*jsonc.Document) error) (sche
 	if project {
 		perm = 0o644
 		// A cloned repository could link the name to another program's settings.
-		if !classify.Within(s.root, absolute(result.File)) {
+		if !classify.Within(s.root, resolve(result.File)) {
 			return result, fmt.Errorf("%s is a link that leads out of the project; edit its target by hand", result.File)
 		}
 	}
@@ -139,36 +138,4 @@ func editable(path string) (*jsonc.Document, error) {
 		return nil, fmt.Errorf("%s; it is left as it is", layers.Unreadable(path, err).Problems[0].Describe(path))
 	}
 	return doc, nil
-}
-
-// FormatValue writes a value as JSON on one line.
-func FormatValue(value any) string { return jsonc.Inline(value) }
-
-// ParseValue reads a key's value as a person types it: JSON, or else plain text, which for
-// a list is split at commas.
-func ParseValue(key, text string) any {
-	var value any
-	isJSON := json.Unmarshal([]byte(text), &value) == nil
-	_, rules, err := layers.PathOf(key)
-	switch {
-	case err != nil:
-		return text // SetConfig says what is wrong with the key
-	case slices.Contains(rules.Types, "string") && rules.Validate(value) != nil && !strings.HasPrefix(text, `{`) && !strings.HasPrefix(text, `"`):
-		return text // a model may be named 4
-	case isJSON:
-		return value
-	case slices.Contains(rules.Types, "array") && !strings.HasPrefix(text, "["):
-		items := []any{}
-		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item != "" {
-				items = append(items, item)
-			}
-		}
-		return items
-	case slices.Contains(rules.Types, "number") && text != "" && json.Unmarshal([]byte("0"+text), &value) == nil: // .9
-		return value
-	case slices.Contains(rules.Types, "boolean") && json.Unmarshal([]byte(strings.ToLower(text)), &value) == nil:
-		return value
-	}
-	return text
 }

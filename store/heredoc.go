@@ -11,8 +11,7 @@ import (
 // withoutFileContents leaves out the text that a shell line writes to a file from a heredoc.
 // What would run stays, and the result is still a line with the same effects, for replay.
 func withoutFileContents(line string) string {
-	// Deep nesting is slow to parse, and the line may be one that was denied for it.
-	if !strings.Contains(line, "<<") || len(line) > longestSummary || strings.Count(line, "(")+strings.Count(line, "{") > 5000 {
+	if !strings.Contains(line, "<<") || slowToParse(line) {
 		return line
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
@@ -40,6 +39,12 @@ func withoutFileContents(line string) string {
 		return !simple // nor is what a substitution prints known to be a file
 	})
 	return kept.String() + line[copied:]
+}
+
+// slowToParse spots a line that may have been denied for its length or its nesting.
+func slowToParse(line string) bool {
+	const mostBrackets = 5000
+	return len(line) > longestSummary || strings.Count(line, "(")+strings.Count(line, "{") > mostBrackets
 }
 
 // writtenText returns the heredoc of a cat, tee or apply_patch that holds plain text for a file, and what stands for it.

@@ -89,7 +89,7 @@ func (r *record) decode(content []byte) error {
 		return err
 	case r.Version < 1:
 		return errors.New(`it has no "version"`)
-	case r.Mode != "" && !storable(r.Mode):
+	case r.Mode != "" && !isStoredMode(r.Mode):
 		return fmt.Errorf("%q is not a mode that is stored", r.Mode)
 	}
 	r.Grants.sort()

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -14,8 +15,8 @@ import (
 	"permit-rpc/store/internal/auditlog"
 )
 
-// ProjectFile is the name of a project's config.
-const ProjectFile = ".permit.json"
+// projectFileName is the name of a project's config.
+const projectFileName = ".permit.json"
 
 const lockFile = "lock"
 
@@ -24,15 +25,15 @@ var errNoHome = errors.New("there is no home folder; set HOME or PERMIT_HOME")
 // FindRoot returns the nearest folder at or above start that holds .permit.json or .git, or else start.
 // It passes over the home folder, which would put all of the user's files in the workspace.
 func FindRoot(start, home string) string {
-	start = absolute(start)
+	start = resolve(start)
 	if home != "" {
-		home = absolute(home)
+		home = resolve(home)
 	}
 	for folder := start; ; folder = filepath.Dir(folder) {
 		if folder == home {
 			return start // and so would any folder above it
 		}
-		if exists(filepath.Join(folder, ProjectFile)) || exists(filepath.Join(folder, ".git")) {
+		if exists(filepath.Join(folder, projectFileName)) || exists(filepath.Join(folder, ".git")) {
 			return folder
 		}
 		if folder == filepath.Dir(folder) {
@@ -61,7 +62,7 @@ func locate(root, home, given string, getenv func(string) string) schema.Paths {
 	state := folder("XDG_STATE_HOME", ".local/state")
 	paths := schema.Paths{
 		UserConfig:    under(folder("XDG_CONFIG_HOME", ".config"), "config.json"),
-		ProjectConfig: filepath.Join(root, ProjectFile),
+		ProjectConfig: filepath.Join(root, projectFileName),
 		State:         state,
 		Audit:         under(state, "audit.jsonl"),
 	}
@@ -103,7 +104,7 @@ func (s *Store) Own() []string {
 		if folder == "" || folder == "." {
 			continue
 		}
-		folder = absolute(folder)
+		folder = resolve(folder)
 		if !classify.Within(folder, s.root) {
 			own = append(own, folder)
 			continue
@@ -116,7 +117,22 @@ func (s *Store) Own() []string {
 	}
 	own = slices.DeleteFunc(own, func(path string) bool { return path == "" })
 	for i, path := range own {
-		own[i] = absolute(path)
+		own[i] = resolve(path)
 	}
 	return own
+}
+
+// deletedFolder stands for a working directory that is gone. Nothing real lies in it, as all would in "/".
+const deletedFolder = "/dev/null/deleted-folder"
+
+// resolve follows a path from the working directory, through links.
+func resolve(path string) string {
+	start := "/"
+	if !filepath.IsAbs(path) {
+		var err error
+		if start, err = os.Getwd(); err != nil {
+			return deletedFolder
+		}
+	}
+	return classify.Resolve(start, cmp.Or(path, "."))
 }

@@ -77,14 +77,14 @@ func (s *Store) modeOf(session *session, own view, config *Config) (mode schema.
 	return config.Mode, ""
 }
 
-func storable(mode schema.Mode) bool {
+func isStoredMode(mode schema.Mode) bool {
 	return mode == schema.Plan || mode == schema.Manual || mode == schema.AcceptEdits || mode == schema.Auto
 }
 
 // SetMode changes a session's mode. That of a named session is stored, unless it is yolo.
 func (s *Store) SetMode(sessionName string, mode schema.Mode) (warning string) {
 	stored := false
-	if sessionName != "" && storable(mode) {
+	if sessionName != "" && isStoredMode(mode) {
 		s.pruneSessions()
 		err := s.session(sessionName).update(func(r *record) bool {
 			r.Mode = mode

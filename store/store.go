@@ -3,13 +3,10 @@
 package store
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"permit-rpc/classify"
 	"permit-rpc/schema"
 	"permit-rpc/store/internal/auditlog"
 	"permit-rpc/store/internal/disk"
@@ -46,7 +43,7 @@ type Store struct {
 
 // Open touches no file but to resolve paths. What is wrong with the files shows in warnings later.
 func Open(options Options) *Store {
-	s := &Store{root: absolute(options.Root), flagMode: options.Mode, now: options.Now, sessions: map[string]*session{}}
+	s := &Store{root: resolve(options.Root), flagMode: options.Mode, now: options.Now, sessions: map[string]*session{}}
 	if s.now == nil {
 		s.now = time.Now
 	}
@@ -54,7 +51,7 @@ func Open(options Options) *Store {
 		options.Getenv = func(string) string { return "" }
 	}
 	if options.Home != "" {
-		s.home = absolute(options.Home)
+		s.home = resolve(options.Home)
 	}
 	s.paths = locate(s.root, s.home, options.ConfigFile, options.Getenv)
 
@@ -98,18 +95,4 @@ func (s *Store) locked(work func() error) error {
 		return errNoHome
 	}
 	return disk.Locked(filepath.Join(s.paths.State, lockFile), work)
-}
-
-// deletedFolder stands for a working directory that is gone. Nothing real lies in it, as all would in "/".
-const deletedFolder = "/dev/null/deleted-folder"
-
-func absolute(path string) string {
-	start := "/"
-	if !filepath.IsAbs(path) {
-		var err error
-		if start, err = os.Getwd(); err != nil {
-			return deletedFolder
-		}
-	}
-	return classify.Resolve(start, cmp.Or(path, "."))
 }

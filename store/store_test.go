@@ -15,7 +15,7 @@ type world struct {
 }
 
 func newWorld(t testing.TB) *world {
-	base := absolute(t.TempDir())
+	base := resolve(t.TempDir())
 	w := &world{t, filepath.Join(base, "project"), filepath.Join(base, "home"), filepath.Join(base, "state")}
 	w.must(os.Mkdir(w.root, 0o700))
 	return w
@@ -44,7 +44,7 @@ func (w *world) user(config string) string {
 }
 
 func (w *world) project(config string) string {
-	return w.write(filepath.Join(w.root, ProjectFile), config)
+	return w.write(filepath.Join(w.root, projectFileName), config)
 }
 
 func (w *world) write(path, content string) string {

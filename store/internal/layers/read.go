@@ -212,7 +212,7 @@ func (f *File) readRule(object jsonc.Node, rules *jsonschema.Schema) (any, bool)
 
 func unknownKey(name string, group *jsonschema.Schema) string {
 	known := slices.DeleteFunc(slices.Sorted(maps.Keys(group.Properties)), func(key string) bool { return key == "$schema" })
-	if near := Nearest(name, known); near != "" {
+	if near := nearest(name, known); near != "" {
 		return fmt.Sprintf("unknown key; did you mean %q?", near)
 	}
 	return "unknown key; the keys here are " + strings.Join(known, ", ")

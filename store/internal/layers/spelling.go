@@ -51,22 +51,22 @@ func asTyped(text string) (string, error) {
 }
 
 func notOneOf(text string, choices []string) error {
-	if near := Nearest(text, choices); near != "" {
+	if near := nearest(text, choices); near != "" {
 		return fmt.Errorf("%s is not known; did you mean %q?", shown(text), near)
 	}
 	return fmt.Errorf("%s is not one of %s", shown(text), strings.Join(choices, ", "))
 }
 
-// Nearest returns the choice that word is most likely a slip for, or "".
-func Nearest(word string, choices []string) string {
+// nearest returns the choice that word is most likely a slip for, or "".
+func nearest(word string, choices []string) string {
 	word = plain(fmt.Sprintf("%.64s", word))
-	nearest, least := "", len(word)/3+2
+	best, least := "", len(word)/3+2
 	for _, choice := range choices {
 		if slips := distance(word, plain(choice)); slips < least && slips < len(word) {
-			nearest, least = choice, slips
+			best, least = choice, slips
 		}
 	}
-	return nearest
+	return best
 }
 
 // distance counts the letters to add, drop or change to make b of a.
