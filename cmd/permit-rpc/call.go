@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"permit-rpc/classify"
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/rpc"
 	"permit-rpc/schema"
 )

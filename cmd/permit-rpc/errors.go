@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 )
 
 // exitCode is an error that ends the run with that code, and prints nothing.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/decide/judge"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 )
 

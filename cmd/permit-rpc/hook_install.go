@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/rpc/hook/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/store/starter"
 )
 

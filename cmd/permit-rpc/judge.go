@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/decide/judge"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/decide/replay"
 	"permit-rpc/store"
 )

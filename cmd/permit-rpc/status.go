@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )

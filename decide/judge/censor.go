@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"permit-rpc/classify/redact"
-	"permit-rpc/decide/dialog/printable"
 	"permit-rpc/decide/judge/internal/provider"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 )
 

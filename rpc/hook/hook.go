@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"permit-rpc/decide"
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 	"permit-rpc/store"
 )

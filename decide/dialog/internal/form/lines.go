@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"permit-rpc/decide/dialog/internal/keys"
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 )
 

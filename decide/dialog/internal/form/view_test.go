@@ -8,7 +8,7 @@ import (
 
 	"permit-rpc/decide/dialog/internal/keys"
 	"permit-rpc/decide/dialog/internal/text"
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 )
 

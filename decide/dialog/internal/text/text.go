@@ -11,7 +11,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"permit-rpc/decide/dialog/printable"
+	"permit-rpc/decide/printable"
 )
 
 // Span is a run of printable text in one style.
