@@ -83,7 +83,7 @@ func (e *Engine) hearJudge(ctx context.Context, r *review) *review {
 
 // approvalsToRemember lists exact session grants for what the judge itself approved.
 func (r *review) approvalsToRemember() (grants []schema.Grant) {
-	if r.answer != allow || !r.Judge.RememberApprovals || !r.judgeIsSure() {
+	if r.answer != allow || r.judgment == nil || !r.Judge.RememberApprovals || !r.judgment.Firm {
 		return nil
 	}
 	for f := range r.deciding() {
@@ -101,10 +101,4 @@ func (r *review) approvalsToRemember() (grants []schema.Grant) {
 		}
 	}
 	return grants
-}
-
-// judgeIsSure reports whether the yes is the model's own, and not that of whenUnsure or whenItFails.
-func (r *review) judgeIsSure() bool {
-	j := r.judgment
-	return j != nil && j.Error == "" && j.Verdict == string(schema.Allow) && j.Confidence >= r.Judge.Thresholds.Allow
 }

@@ -14,7 +14,7 @@ func (f judgeFunc) Weigh(ctx context.Context, _ schema.JudgeConfig, call schema.
 }
 
 var (
-	approves = schema.JudgeVerdict{Outcome: schema.Allow, Verdict: "allow", Confidence: 0.99, Reason: "It is routine"}
+	approves = schema.JudgeVerdict{Outcome: schema.Allow, Firm: true, Verdict: "allow", Confidence: 0.99, Reason: "It is routine"}
 	denies   = schema.JudgeVerdict{Outcome: schema.Deny, Verdict: "deny", Confidence: 0.99, Reason: "It uploads the code"}
 	doubts   = schema.JudgeVerdict{Outcome: schema.Ask, Verdict: "deny", Confidence: 0.5}
 )
@@ -96,10 +96,14 @@ func TestOnlyTheJudgesOwnApprovalIsRememberedAndExactly(t *testing.T) {
 	wantResult(t, w.check("npm install left-pad"), "allow judge")
 	w.expect("npm install left-pad", "allow grant", "npm install other", "ask")
 
-	failed := schema.JudgeVerdict{Outcome: schema.Allow, Error: "no answer"}
-	w, _ = judgedWorld(t, failed, `"noUI": true, "rememberApprovals": true, "whenItFails": "allow"`, "")
-	wantResult(t, w.check("npm install left-pad"), "allow judge")
-	w.expect("npm install left-pad", "ask")
+	for _, bySetting := range []schema.JudgeVerdict{
+		{Outcome: schema.Allow, Error: "no answer"},
+		{Outcome: schema.Allow, Verdict: "allow", Confidence: 0.99, Secrets: 0.9},
+	} {
+		w, _ = judgedWorld(t, bySetting, `"noUI": true, "rememberApprovals": true, "whenItFails": "allow", "whenUnsure": "allow"`, "")
+		wantResult(t, w.check("npm install left-pad"), "allow judge")
+		w.expect("npm install left-pad", "ask")
+	}
 }
 
 func TestACallWithTheJudgeHoldsUpNoOtherAndCanBeCancelled(t *testing.T) {
@@ -141,7 +145,7 @@ func TestScreenLeavesTheAskingToTheHost(t *testing.T) {
 		{"Write: a", schema.Plan, Screening{Decision: schema.Deny, By: schema.ByMode}},
 	}
 	for i, c := range cases {
-		got := w.Screen(t.Context(), w.call(c.call), c.mode)
+		got := w.Screen(t.Context(), w.call(c.call), Host{Mode: c.mode})
 		if got.Decision != c.want.Decision || got.By != c.want.By || got.Insist != c.want.Insist || got.Question != c.want.Question || got.Lift != c.want.Lift {
 			t.Errorf("%s: got %+v, want %+v", c.call, got, c.want)
 		}

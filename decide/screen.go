@@ -24,10 +24,18 @@ type Screening struct {
 	Warnings []string
 }
 
+// Host is what Screen must know of the agent that asks.
+type Host struct {
+	// Mode is the session's if it is empty.
+	Mode schema.Mode
+	// Refusal, if set, gives the reason to deny an ask that the host cannot put to the person, or "".
+	Refusal func(Screening) string
+}
+
 // Screen is the pipeline for hooks: with the judge, but with no prompt and no noUI step. It logs
-// the outcome, an ask too. An empty mode is the session's.
-func (e *Engine) Screen(ctx context.Context, params schema.CheckParams, mode schema.Mode) Screening {
-	request := &request{params: params, arrived: time.Now(), hostMode: mode, attended: hostAsks}
+// the outcome, an ask too.
+func (e *Engine) Screen(ctx context.Context, params schema.CheckParams, host Host) Screening {
+	request := &request{params: params, arrived: time.Now(), hostMode: host.Mode, attended: hostAsks}
 	var r *review
 	var s Screening
 	result := orRefuse(func() schema.CheckResult {
@@ -42,6 +50,11 @@ func (e *Engine) Screen(ctx context.Context, params schema.CheckParams, mode sch
 		}
 		if offers, complete := r.offers(); complete && result.By != schema.ByEditCheck {
 			s.Lift = liftCommand(offers)
+		}
+		if s.Decision, s.By, s.Risk, s.Reason = result.Decision, result.By, result.Risk, result.Reason; !done && host.Refusal != nil {
+			if reason := host.Refusal(s); reason != "" {
+				return r.refusal(schema.ByNoUI, reason)
+			}
 		}
 		return result
 	})

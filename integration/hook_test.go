@@ -181,6 +181,9 @@ func TestHookDenialNamesTheGrantThatLiftsIt(t *testing.T) {
 	for _, command := range []string{"git reset --hard", "cat ../elsewhere", "cat ../elsewhere && git reset --hard 'HEAD@{1}'"} {
 		w := harness.NewWorld(t)
 		reason := expectHook(t, w, "codex", shellHookInput(w, "codex", command), "deny")
+		if logged := w.Run("", "audit", "--json").Stdout; !strings.Contains(logged, `"deny"`) || strings.Contains(logged, `"ask"`) {
+			t.Errorf("the denial is logged as %s", logged)
+		}
 		lift := regexp.MustCompile(`permit-rpc grants add .*`).FindString(reason)
 		person := w.Program("sh", "-c", `PATH=$0:$PATH; `+lift, filepath.Dir(harness.Binary))
 		if output, err := person.CombinedOutput(); err != nil || lift == "" {

@@ -17,6 +17,8 @@ type JudgeVerdict struct {
 	// Outcome follows from thresholds, whenUnsure and whenItFails. A dry run does not change it.
 	Outcome Decision `json:"outcome"`
 	Reason  string   `json:"reason"`
+	// Firm says that Outcome is the model's own, and not that of whenUnsure or whenItFails.
+	Firm bool `json:"firm,omitempty"`
 	// Verdict is allow, deny or needs_human. It is empty when the model gave none.
 	Verdict    string  `json:"verdict,omitempty"`
 	Confidence float64 `json:"confidence"`

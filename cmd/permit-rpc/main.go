@@ -32,7 +32,6 @@ With no subcommand it serves JSON-RPC 2.0 on stdin and stdout.`,
 		PersistentPreRunE: a.readFlags,
 		RunE:              a.serve,
 	}
-	root.SetVersionTemplate("permit-rpc {{.Version}}\n")
 	a.addGlobalFlags(root)
 	root.AddCommand(
 		a.checkCommand(),

@@ -69,7 +69,7 @@ func TestEveryProviderIsToldTheCaseAndHeard(t *testing.T) {
 		call.Goal = "mend the build"
 		got := b.Weigh(t.Context(), b.config, call)
 		want := schema.JudgeVerdict{
-			Outcome: schema.Allow, Reason: got.Reason, Verdict: "allow", Confidence: 0.95, Undo: 0.5, Secrets: 0.1, Risk: 0.19, Model: judgetest.Model,
+			Outcome: schema.Allow, Firm: true, Reason: got.Reason, Verdict: "allow", Confidence: 0.95, Undo: 0.5, Secrets: 0.1, Risk: 0.19, Model: judgetest.Model,
 		}
 		if got != want {
 			t.Errorf("%s: got %+v, want %+v", provider, got, want)

@@ -19,6 +19,7 @@ func score(answer schema.JudgeAnswer, config schema.JudgeConfig) schema.JudgeVer
 	}
 	figures := fmt.Sprintf("confidence %.2f, risk %.2f", verdict.Confidence, verdict.Risk)
 	doubt := doubtAbout(verdict, config)
+	verdict.Firm = doubt == ""
 	switch {
 	case doubt == "" && answer.Verdict == provider.Allow:
 		verdict.Outcome, verdict.Reason = schema.Allow, "the judge found it within the policy ("+figures+")"

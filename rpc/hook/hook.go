@@ -129,7 +129,7 @@ func (c *call) consider(ctx context.Context, options Options) (_ answer, err err
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	files, engine := options.Open(c.project)
-	screening := engine.Screen(ctx, c.CheckParams, modeFor(c, files))
+	screening := engine.Screen(ctx, c.CheckParams, decide.Host{Mode: modeFor(c, files), Refusal: c.refusal})
 	for _, warning := range screening.Warnings {
 		fmt.Fprintln(options.Stderr, signature+"warning:", printable.Text(warning))
 	}
@@ -145,16 +145,26 @@ func (c *call) answer(s decide.Screening) answer {
 		return answer{}
 	case s.Decision != schema.Ask:
 		return answer{s.Decision, s.Reason}
-	case !s.Insist || c.prompting:
+	case !c.mustAsk(s):
 		return answer{}
-	case c.housekeeping && s.By == schema.ByWorkspace && s.Risk != schema.Critical: // outside, and no danger besides
-		return answer{}
-	case c.cannotAsk == "":
-		return answer{schema.Ask, printable.Text(s.Reason)} // the host shows it to the person
+	}
+	return answer{schema.Ask, printable.Text(s.Reason)} // the host shows it to the person
+}
+
+// mustAsk reports whether the host has to be made to prompt, whatever its own rules say.
+func (c *call) mustAsk(s decide.Screening) bool {
+	onlyOutside := s.By == schema.ByWorkspace && s.Risk != schema.Critical
+	return s.Insist && !s.Question && !c.prompting && (!c.housekeeping || !onlyOutside)
+}
+
+// refusal says why a call is denied that must reach the person and cannot.
+func (c *call) refusal(s decide.Screening) string {
+	if !c.mustAsk(s) || c.cannotAsk == "" {
+		return ""
 	}
 	reason := strings.TrimSuffix(s.Reason, ".") + ". That needs the person's approval, and " + c.cannotAsk + "."
 	if s.Lift == "" {
-		return answer{schema.Deny, reason + " No grant lifts this: ask the person to do it themselves."}
+		return reason + " No grant lifts this: ask the person to do it themselves."
 	}
-	return answer{schema.Deny, reason + " To allow it, the person can run: " + s.Lift}
+	return reason + " To allow it, the person can run: " + s.Lift
 }

@@ -15,13 +15,13 @@ import (
 )
 
 // Catalog is the built-in entries with the user's own in front. It is safe for concurrent use.
-type Catalog struct{ own *index }
+type Catalog struct{ own []*source }
 
 // New makes a catalog. An entry of the user's that cannot be read makes its command unknown.
 func New(own map[string]json.RawMessage) *Catalog {
-	c := &Catalog{own: &index{}}
+	c := &Catalog{}
 	for _, key := range slices.Sorted(maps.Keys(own)) {
-		c.own.add(&source{key: key, text: string(own[key]), catalog: c})
+		c.own = append(c.own, &source{key: key, text: string(own[key]), catalog: c})
 	}
 	return c
 }
@@ -55,7 +55,7 @@ func (c *Catalog) sources(program string) []*source {
 }
 
 func (c *Catalog) named(name string) []*source {
-	if own := c.own.find(name); len(own) > 0 {
+	if own := narrow(c.own, 0, name); len(own) > 0 {
 		return slices.Concat(own, builtIn().find(name))
 	}
 	return builtIn().find(name)

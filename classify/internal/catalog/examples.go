@@ -10,28 +10,35 @@ type Example struct{ Key, Label, Command string }
 
 // Examples compiles every built-in entry, and lists their examples. An entry with none gets one that is empty.
 func Examples() (examples []Example, err error) {
-	for _, family := range familyTexts() {
-		for _, each := range splitEntries(family) {
-			var own description
-			var labelled map[string]lines
-			if _, err = each.load(); err == nil {
-				err = each.decode(&own)
-			}
-			if err == nil && own.Examples != nil {
-				err = json.Unmarshal(own.Examples, &labelled)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", each.key, err)
-			}
-			if len(labelled) == 0 && each.key[0] != '@' {
-				examples = append(examples, Example{Key: each.key})
-			}
-			for label, commands := range labelled {
-				for _, command := range commands {
-					examples = append(examples, Example{each.key, label, command})
-				}
+	for _, each := range builtIn().all() {
+		var own description
+		var labelled map[string]lines
+		if _, err = each.load(); err == nil {
+			err = each.decode(&own)
+		}
+		if err == nil && own.Examples != nil {
+			err = json.Unmarshal(own.Examples, &labelled)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", each.key, err)
+		}
+		if len(labelled) == 0 && each.key[0] != '@' {
+			examples = append(examples, Example{Key: each.key})
+		}
+		for label, commands := range labelled {
+			for _, command := range commands {
+				examples = append(examples, Example{each.key, label, command})
 			}
 		}
 	}
 	return examples, nil
+}
+
+func (s *shelf) all() (sources []*source) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for at := range s.spans {
+		sources = append(sources, s.source(at))
+	}
+	return sources
 }

@@ -389,6 +389,8 @@ export interface JudgeVerdict {
   error?: string | undefined;
   /** The verdict is an earlier one for the same call. */
   cached?: boolean | undefined;
+  /** The outcome is the model's own, and not that of whenUnsure or whenItFails. */
+  firm?: boolean | undefined;
   /** The verdict was recorded, and decided nothing. */
   dryRun?: boolean | undefined;
 }

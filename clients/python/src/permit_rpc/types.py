@@ -462,6 +462,8 @@ class JudgeVerdict:
     """Why there is no verdict."""
     cached: bool | None = None
     """The verdict is an earlier one for the same call."""
+    firm: bool | None = None
+    """The outcome is the model's own, and not that of whenUnsure or whenItFails."""
     dry_run: bool | None = None
     """The verdict was recorded, and decided nothing."""
 
