@@ -20,11 +20,9 @@ func isAgentPermit(root jsonc.Node) bool {
 }
 
 // requestKinds gives the kind of effect of each of agent-permit's request types.
-func requestKinds() [][2]string {
-	return [][2]string{
-		{"shell_exec", "bash"}, {"file_read", "read"}, {"file_write", "edit"}, {"file_delete", "delete"},
-		{"network_request", "fetch"}, {"env_read", "env"},
-	}
+var requestKinds = [...]struct{ requestType, kind string }{
+	{"shell_exec", "bash"}, {"file_read", "read"}, {"file_write", "edit"}, {"file_delete", "delete"},
+	{"network_request", "fetch"}, {"env_read", "env"},
 }
 
 func (t *translation) agentPermit(root jsonc.Node) {
@@ -67,11 +65,12 @@ func (t *translation) requestRule(item jsonc.Node, rule schema.Rule, requestType
 		return
 	}
 	known := false
-	for _, pair := range requestKinds() {
-		if requestType != pair[0] && (requestType != "*" || !anything && (pair[1] == "fetch" || pair[1] == "env")) {
+	for _, request := range requestKinds {
+		starReaches := anything || request.kind != "fetch" && request.kind != "env"
+		if meant := requestType == request.requestType || requestType == "*" && starReaches; !meant {
 			continue
 		}
-		known, rule.Tool = true, pair[1]
+		known, rule.Tool = true, request.kind
 		switch {
 		case anything:
 			t.rule(item, rule)

@@ -74,40 +74,6 @@ func (t *translation) claudeRule(item jsonc.Node, rule schema.Rule) {
 	}
 }
 
-func onPaths(common string) bool {
-	kind := kindOf(schema.Rule{Tool: common})
-	return kind == "read" || kind == "edit"
-}
-
-// wholeTool carries over a rule about every use of a tool.
-func (t *translation) wholeTool(item jsonc.Node, rule schema.Rule) {
-	isMCP := strings.HasPrefix(rule.Tool, "mcp__")
-	if isMCP && strings.Count(rule.Tool, "__") == 1 && !strings.HasSuffix(rule.Tool, "*") {
-		rule.Tool += "__*"
-	}
-	if rule.Action != schema.Allow || isMCP {
-		t.rule(item, rule)
-		return
-	}
-	t.allowTool(item, rule.Tool)
-	if rule.Tool == "bash" || onPaths(rule.Tool) {
-		t.note(item, false, "dangers and paths outside the workspace still ask")
-	}
-}
-
-// wholeToolOnly carries over a rule for a tool whose arguments no rule here can match.
-func (t *translation) wholeToolOnly(item jsonc.Node, rule schema.Rule, scoped bool) {
-	switch {
-	case !scoped:
-		t.wholeTool(item, rule)
-	case rule.Action == schema.Allow || rule.Tool == "task" || rule.Tool == "skill":
-		t.cannot(item, rule, "no rule here can match this tool's arguments")
-	default:
-		t.rule(item, schema.Rule{Action: schema.Ask, Tool: rule.Tool})
-		t.note(item, false, "no rule here can match this tool's arguments, so every use of it asks")
-	}
-}
-
 func (t *translation) claudePath(item jsonc.Node, rule schema.Rule, tool, spec string) {
 	if tool != "Read" && tool != "Edit" {
 		if rule.Action == schema.Allow {
@@ -127,14 +93,4 @@ func (t *translation) claudePath(item jsonc.Node, rule schema.Rule, tool, spec s
 		rule.Path = "." + rule.Path
 	}
 	t.pathRule(item, rule)
-}
-
-// pathRule adds a rule about a path. What may not be edited may not be deleted either.
-func (t *translation) pathRule(item jsonc.Node, rule schema.Rule) {
-	before := len(t.candidates)
-	t.rule(item, rule)
-	if rule.Tool == "edit" && rule.Action != schema.Allow && len(t.candidates) > before {
-		rule.Tool = "delete"
-		t.rule(item, rule)
-	}
 }

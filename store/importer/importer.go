@@ -69,7 +69,8 @@ func Read(path, root, home string) (Plan, error) {
 	}
 	var names []string
 	for _, format := range formats() {
-		if names = append(names, format.name); !format.knows(doc.Root) {
+		names = append(names, format.name)
+		if !format.knows(doc.Root) {
 			continue
 		}
 		t := &translation{path: path, root: root, home: home}
@@ -174,3 +175,7 @@ func (t *translation) extend(node jsonc.Node, key string, item any) {
 }
 
 const noCounterpart = "permit-rpc has nothing like it"
+
+func (t *translation) grant(from jsonc.Node, tool, level string) {
+	t.Grants = append(t.Grants, Grant{schema.Grant{Tool: tool, Level: level}, t.source(from)})
+}

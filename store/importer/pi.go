@@ -104,10 +104,6 @@ func (t *translation) piGrants(root jsonc.Node) {
 	})
 }
 
-func (t *translation) grant(from jsonc.Node, tool, level string) {
-	t.Grants = append(t.Grants, Grant{schema.Grant{Tool: tool, Level: level}, t.source(from)})
-}
-
 // piCommand reads a level that is one word, two words, or else a whole line.
 func (t *translation) piCommand(item jsonc.Node, level string) {
 	switch words, err := wordsOf(level); {
@@ -131,7 +127,8 @@ func (t *translation) piPath(item jsonc.Node, kind, level string) {
 		t.grant(item, kind, path)
 		return
 	}
-	if inside, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(inside) && !filepath.IsAbs(level) && level[0] != '~' {
+	writtenFromRoot := !filepath.IsAbs(level) && level[0] != '~'
+	if inside, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(inside) && writtenFromRoot {
 		path = inside
 	}
 	expression := "^" + regexp.QuoteMeta(filepath.ToSlash(path)) + "(/[^/]+)?$"

@@ -142,3 +142,58 @@ func anchored(path string) string {
 	}
 	return "./" + path
 }
+
+func onPaths(common string) bool {
+	kind := kindOf(schema.Rule{Tool: common})
+	return kind == "read" || kind == "edit"
+}
+
+// wholeTool carries over a rule about every use of a tool.
+func (t *translation) wholeTool(item jsonc.Node, rule schema.Rule) {
+	isMCP := strings.HasPrefix(rule.Tool, "mcp__")
+	if isMCP && strings.Count(rule.Tool, "__") == 1 && !strings.HasSuffix(rule.Tool, "*") {
+		rule.Tool += "__*"
+	}
+	if rule.Action != schema.Allow || isMCP {
+		t.rule(item, rule)
+		return
+	}
+	t.allowTool(item, rule.Tool)
+	if rule.Tool == "bash" || onPaths(rule.Tool) {
+		t.note(item, false, "dangers and paths outside the workspace still ask")
+	}
+}
+
+// wholeToolOnly carries over a rule for a tool whose arguments no rule here can match.
+func (t *translation) wholeToolOnly(item jsonc.Node, rule schema.Rule, scoped bool) {
+	switch {
+	case !scoped:
+		t.wholeTool(item, rule)
+	case rule.Action == schema.Allow || rule.Tool == "task" || rule.Tool == "skill":
+		t.cannot(item, rule, "no rule here can match this tool's arguments")
+	default:
+		t.rule(item, schema.Rule{Action: schema.Ask, Tool: rule.Tool})
+		t.note(item, false, "no rule here can match this tool's arguments, so every use of it asks")
+	}
+}
+
+// pathRule adds a rule about a path. What may not be edited may not be deleted either.
+func (t *translation) pathRule(item jsonc.Node, rule schema.Rule) {
+	before := len(t.candidates)
+	t.rule(item, rule)
+	if rule.Tool == "edit" && rule.Action != schema.Allow && len(t.candidates) > before {
+		rule.Tool = "delete"
+		t.rule(item, rule)
+	}
+}
+
+// withCommandRegex adds a rule whose regular expression was written for a whole line.
+func (t *translation) withCommandRegex(item jsonc.Node, rule schema.Rule) {
+	if rule.Action != schema.Allow && spansCommands(rule.CommandRegex) {
+		t.rule(item, rule)
+		t.cannot(item, rule, "it looks for an operator, so part of it may never match here, where each command of a line is decided by itself")
+		return
+	}
+	t.rule(item, rule)
+	t.note(item, false, "it is now searched for in each simple command, and not in the whole line")
+}

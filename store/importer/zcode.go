@@ -103,17 +103,6 @@ func (t *translation) zcodeCommand(item jsonc.Node, rule schema.Rule, c conditio
 	}
 }
 
-// withCommandRegex adds a rule whose regular expression was written for a whole line.
-func (t *translation) withCommandRegex(item jsonc.Node, rule schema.Rule) {
-	if rule.Action != schema.Allow && spansCommands(rule.CommandRegex) {
-		t.rule(item, rule)
-		t.cannot(item, rule, "it looks for an operator, so part of it may never match here, where each command of a line is decided by itself")
-		return
-	}
-	t.rule(item, rule)
-	t.note(item, false, "it is now searched for in each simple command, and not in the whole line")
-}
-
 func (t *translation) zcodePath(item jsonc.Node, rule schema.Rule, c conditions) {
 	if rule.Action == schema.Allow && (c.pathRegex != "" || kindOf(rule) == "read" && rule.Tool != "read") {
 		t.skip(item, "here it could match more: paths are resolved first, and a rule covers every way to read")

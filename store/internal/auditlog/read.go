@@ -70,7 +70,8 @@ func (l *Log) Open() (io.ReadCloser, int64, error) {
 	var readers []io.Reader
 	var size int64
 	for _, one := range all {
-		readers, size = append(readers, io.NewSectionReader(one, 0, one.size), strings.NewReader("\n")), size+one.size
+		readers = append(readers, io.NewSectionReader(one, 0, one.size), strings.NewReader("\n"))
+		size += one.size
 	}
 	return struct {
 		io.Reader

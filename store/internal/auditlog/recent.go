@@ -3,18 +3,12 @@ package auditlog
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"os"
 	"slices"
-	"time"
 
 	"permit-rpc/schema"
 )
 
-const (
-	block    = 64 << 10
-	pollTime = 200 * time.Millisecond
-)
+const block = 64 << 10
 
 // Recent returns the last count entries that keep accepts, oldest first; all of them if count is 0.
 // The error is the first about what had to be skipped.
@@ -32,7 +26,8 @@ func (all parts) recent(count int, keep func(schema.AuditEntry) bool) (newest []
 			from := one.lineStart(to - block)
 			before := len(newest)
 			for entry, err := range one.entries(from, to) {
-				if skipped = cmp.Or(skipped, err); err == nil && (keep == nil || keep(entry)) {
+				skipped = cmp.Or(skipped, err)
+				if err == nil && (keep == nil || keep(entry)) {
 					newest = append(newest, entry)
 				}
 			}
@@ -57,68 +52,6 @@ func (p part) lineStart(at int64) int64 {
 			return from + int64(end) + 1
 		}
 		at = from
-	}
-	return 0
-}
-
-// Follow shows the recent entries and then each new one, across rotations, until ctx ends or show fails.
-func (l *Log) Follow(ctx context.Context, count int, keep func(schema.AuditEntry) bool, show func(schema.AuditEntry) error) error {
-	seen, err := l.openParts()
-	defer func() { seen.Close() }()
-	if err != nil {
-		return err
-	}
-	seen.wholeLinesOnly()
-	entries, _ := seen.recent(count, keep)
-	for _, entry := range entries {
-		if err := show(entry); err != nil {
-			return err
-		}
-	}
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pollTime):
-		}
-		now, _ := l.openParts() // what cannot be opened now may be the next time
-		now.wholeLinesOnly()
-		err := now.showSince(seen, keep, show)
-		seen.Close()
-		if seen = now; err != nil {
-			return err
-		}
-	}
-}
-
-// wholeLinesOnly leaves a line that is still being written for the next look.
-func (all parts) wholeLinesOnly() {
-	for i, one := range all {
-		all[i].size = one.lineStart(one.size)
-	}
-}
-
-func (all parts) showSince(seen parts, keep func(schema.AuditEntry) bool, show func(schema.AuditEntry) error) error {
-	for _, one := range all {
-		for entry, err := range one.entries(seen.sizeOf(one), one.size) {
-			if err != nil || keep != nil && !keep(entry) {
-				continue
-			}
-			if err := show(entry); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// sizeOf is how much of a file had been seen, under whatever name. One that has shrunk starts again.
-func (all parts) sizeOf(file part) int64 {
-	info, _ := file.Stat()
-	for _, one := range all {
-		if was, _ := one.Stat(); os.SameFile(info, was) && one.size <= file.size {
-			return one.size
-		}
 	}
 	return 0
 }
