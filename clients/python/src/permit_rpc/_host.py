@@ -91,7 +91,7 @@ class Host:
         if lent and self._callbacks.on_prompt_closed:
             # Waiting keeps it ahead of the check's result, and of the next dialog's opening.
             resumed = self._runner.answer(self._callbacks.on_prompt_closed)
-            resumed.add_done_callback(_log_failure)
+            log_failure("on_prompt_closed", resumed)
             wait([resumed], _CLOSED_CALLBACK_SECONDS)
 
 
@@ -101,6 +101,11 @@ def _failed(why: str) -> Future[Any]:
     return answer
 
 
-def _log_failure(resumed: Future[Any]) -> None:
-    if not resumed.cancelled() and resumed.exception():
-        log.error("on_prompt_closed failed", exc_info=resumed.exception())
+def log_failure(name: str, callback: Future[Any]) -> None:
+    """Logs the error of a callback whose result nobody waits for, once it has ended."""
+
+    def check(done: Future[Any]) -> None:
+        if not done.cancelled() and done.exception():
+            log.error("%s failed", name, exc_info=done.exception())
+
+    callback.add_done_callback(check)

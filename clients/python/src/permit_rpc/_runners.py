@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from typing import Any
 
-from ._host import log
+from ._host import log, log_failure
 
 
 class ThreadRunner:
@@ -60,11 +60,7 @@ class LoopRunner:
             return answer
 
     def announce(self, callback: Callable[[], object]) -> None:
-        def log_failure(done: Future[Any]) -> None:
-            if not done.cancelled() and done.exception():
-                log.error("on_decision failed", exc_info=done.exception())
-
-        self.answer(callback).add_done_callback(log_failure)
+        log_failure("on_decision", self.answer(callback))
 
 
 async def _call(callback: Callable[[], object]) -> object:
