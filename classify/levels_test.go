@@ -34,6 +34,7 @@ func TestTheSuggestedLevelIsTheNarrowestThatRecurs(t *testing.T) {
 		"git log --frob":                       "git log --frob",
 		"make":                                 "=make",
 		"docker compose up -d":                 "docker compose up",
+		"env":                                  "=env",
 		"frob show 12":                         "frob show",
 		"npx some-package x":                   "npx some-package",
 		"bash scripts/check.sh -v":             "bash scripts/check.sh",

@@ -48,6 +48,7 @@ func TestTheWorkingDirectoryIsTracked(t *testing.T) {
 			f() { cd src; }; f; cat ../README.md`,
 		"outside": `
 			cd missing; cat ../README.md
+			cd missing/../src; cat ../README.md
 			cd src | cat; cat ../README.md
 			cd src & cat ../README.md
 			! cd missing && cat ../README.md

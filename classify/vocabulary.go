@@ -6,6 +6,7 @@ import (
 
 	"permit-rpc/classify/edit"
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/names"
 )
 
 // tool says how the calls of one tool are read.
@@ -124,4 +125,13 @@ func CommonName(name string) string {
 		return known.common
 	}
 	return name
+}
+
+// StandsFor is CommonName for a name in a config. A tool that does less than the common one stands for itself alone,
+// so that allowing NotebookEdit does not allow every edit.
+func StandsFor(name string) string {
+	if names.In("powershell PowerShell Monitor NotebookEdit NotebookRead view_image LSP lsp codesearch", name) {
+		return name
+	}
+	return CommonName(name)
 }

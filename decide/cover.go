@@ -57,7 +57,7 @@ func (r *review) hasDanger(key, level string) bool {
 func (r *review) coveredByGrant(f *finding) bool {
 	own := r.grantsOf(f.part)
 	if f.Kind == effect.Danger {
-		return r.hasDanger(f.Subject, f.Subject) || slices.Contains(own.exactDangers, f.Subject)
+		return r.hasDanger(f.Subject, f.Subject) || slices.Contains(own.exactDangers, f.Subject) || r.hasVariable(f)
 	}
 	for p := f.part; p != nil; p = p.outer {
 		if len(r.grantsOf(p).exactDangers) > 0 && exactDangerReaches(p, f) {
@@ -83,6 +83,12 @@ func (r *review) coveredByGrant(f *finding) bool {
 // p's or that of a part that p runs. It cannot speak for a redirect that it does not name.
 func exactDangerReaches(p *part, f *finding) bool {
 	return !f.Redirect || strings.Contains(p.Resolved(), f.Subject)
+}
+
+// hasVariable reports whether the danger lies in reading a variable that is granted by name.
+func (r *review) hasVariable(danger *finding) bool {
+	cause := danger.Cause
+	return cause != nil && cause.Kind == effect.Env && r.grants.Has(rules.Env, cause.Subject, slices.Contains(r.RequireAlways, danger.Subject))
 }
 
 func (r *review) hasPath(tool, path string) bool {

@@ -46,6 +46,9 @@ func (e *Engine) NormalGrant(grant schema.Grant) schema.Grant {
 			grant.Level = strings.Join(strings.Fields(grant.Level), " ")
 		}
 	}
+	if server := "mcp__" + grant.Level; grant.Tool == server || strings.HasPrefix(grant.Tool, server+"__") {
+		grant.Level = server // the server's bare name
+	}
 	return underServer(grant)
 }
 

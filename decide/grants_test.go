@@ -211,3 +211,15 @@ func TestADenialThatNoGrantLiftsNamesNone(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEnvGrantCoversThatSecretVariable(t *testing.T) {
+	w := newWorld(t, "")
+	w.grant("env", "GH_TOKEN")
+	w.expect("env_read: GH_TOKEN", "allow grant", "echo $GH_TOKEN", "allow grant", "echo $NPM_TOKEN", "ask danger")
+}
+
+func TestAServerIsGrantedByItsBareNameToo(t *testing.T) {
+	w := newWorld(t, "")
+	w.grant("mcp__docs__find", "docs")
+	w.expect("mcp__docs__read: x", "allow grant", "mcp__mail__send: x", "ask")
+}

@@ -17,6 +17,7 @@ var steps = [...]func(*review, *finding) (verdict, bool){
 	(*review).dangerous,     // by the dangers setting, else by mode
 	(*review).leavesWorkspace,
 	(*review).byMode,
+	(*review).showsCredentials, // the whole environment, a search that meets a secret
 	(*review).alwaysAsk,
 	(*review).allowListed,
 	(*review).readOnly,
@@ -143,15 +144,18 @@ func modeAllows(mode schema.Mode, class effect.Class) bool {
 	}
 }
 
+// showsCredentials keeps the broad settings further down from allowing what no danger key names.
+func (r *review) showsCredentials(f *finding) (verdict, bool) {
+	handedOver := f.Kind == effect.Env && !f.Unresolved // a program is given the variable, and nothing says that it prints it
+	return insisted(schema.ByUnmatched, nothingAllows), f.Class == effect.Sensitive && !handedOver && r.Unmatched != schema.Deny
+}
+
 func (r *review) alwaysAsk(f *finding) (verdict, bool) {
 	return insisted(schema.ByRule, alwaysAsked), r.mode != schema.Yolo && r.meetsAlwaysAsk(f.part)
 }
 
 func (r *review) allowListed(f *finding) (verdict, bool) {
-	if f.Class == effect.Sensitive && !r.inShell(f) {
-		return verdict{}, false // grep is listed as a reader of code, not of the credentials nearby
-	}
-	return allowed(schema.ByAllowList), r.listed
+	return allowed(schema.ByAllowList), r.listed && (f.Class != effect.Sensitive || f.Kind == effect.Env)
 }
 
 func (r *review) readOnly(f *finding) (verdict, bool) {

@@ -201,3 +201,11 @@ func TestInPlanModeGrantsCountForReadsAlone(t *testing.T) {
 		t.Errorf("offered what would not count: %v", offers)
 	}
 }
+
+func TestNoBroadSettingAllowsWhatMayShowCredentials(t *testing.T) {
+	w := newWorld(t, `"allow": ["bash"], "unmatched": "allow", "noUI": "allow"`)
+	for _, command := range []string{"env", "grep -r x conf"} {
+		wantResult(t, w.check(command), "deny no-ui")
+	}
+	w.expect(`gh pr create --body "key $GH_TOKEN"`, "allow allow-list", "frobnicate", "allow allow-list")
+}

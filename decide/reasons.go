@@ -53,7 +53,7 @@ func (r *review) reasons(limit int) []string {
 func (r *review) whyAllowed(f *finding) string {
 	switch f.by {
 	case schema.ByJudge:
-		return join("The judge approved it.", fullStop(r.judgment.Reason))
+		return "The judge approved it" + because(r.judgment.Reason)
 	case schema.ByUnmatched:
 		return "Nothing speaks against it, and the unmatched setting allows it."
 	case schema.ByGrant:

@@ -158,3 +158,15 @@ func TestADenialNamesTheRuleAndTheOffendingPart(t *testing.T) {
 	wantResult(t, w.check("ls && go get x"), "deny rule", "`go get x` matches the deny rule", "config.json:1", "`go get *`", "Ask before adding a module.")
 	wantResult(t, w.check("LD_PRELOAD=./x.so ls"), "deny no-ui", "LD_PRELOAD")
 }
+
+func TestOneAgentsToolNameHoldsForTheOthers(t *testing.T) {
+	withRules(t, `{"action": "deny", "tool": "WebFetch"}, {"action": "deny", "tool": "Glob"}, {"action": "deny", "tool": "PowerShell"}`, func(w *world) {
+		w.expect("web_fetch: https://example.com", "deny rule", "find: *.go", "deny rule", "ls", "allow")
+	})
+}
+
+func TestALeadingSlashRestrictsTheProjectToo(t *testing.T) {
+	withRules(t, `{"action": "deny", "path": "/README.md"}, {"action": "allow", "tool": "edit", "path": "/src"}`, func(w *world) {
+		w.expect("cat README.md", "deny rule", "Write: src/new.go", "ask")
+	})
+}

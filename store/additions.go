@@ -34,7 +34,7 @@ type Refusal struct {
 }
 
 // Add adds to the user's or the project's file in one write. A project's file that it makes is trusted,
-// as it holds only what the person asked for.
+// as it holds only what the person asked for, and so is one that held nothing untrusted before.
 func (s *Store) Add(more Additions, project, dryRun bool) (Added, error) {
 	below := layers.NewStack()
 	if user := s.userFile.Get(); project && user != nil {
@@ -51,8 +51,11 @@ func (s *Store) Add(more Additions, project, dryRun bool) (Added, error) {
 		return adding.Added, err
 	}
 	var made []byte
+	old, _ := s.Review() // with no readable file there is nothing to vouch for
+	vouched := old.Trust == schema.Trusted || len(old.Loosens)+len(old.Never)+len(old.Warnings) == 0
 	_, err := s.editConfig(project, func(doc *jsonc.Document) (err error) {
-		if err = adding.add(doc, more); err == nil && project && !exists(adding.File) {
+		before, _ := doc.Bytes()
+		if err = adding.add(doc, more); err == nil && project && (!exists(adding.File) || vouched && hashOf(before) == old.Hash) {
 			made, err = doc.Bytes()
 		}
 		return err

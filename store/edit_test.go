@@ -122,6 +122,10 @@ func TestAddKeepsWhatIsThereAndTrustsOnlyAFileOfItsOwn(t *testing.T) {
 	if again, _ := s.Add(more, true, false); len(again.Rules)+len(again.Items)+len(again.Settings) > 0 || len(again.Refused) != 1 {
 		t.Errorf("again: %+v", again)
 	}
+	second := Additions{Rules: []schema.Rule{{Action: schema.Allow, Command: "b"}}}
+	if _, err := s.Add(second, true, false); err != nil || len(s.Config().Rules) != 2 {
+		t.Errorf("a second addition left %+v: %v", s.Config().Rules, err)
+	}
 	w.project(`{"unmatched": "allow"}`)
 	if _, err := s.Add(more, true, false); err != nil || s.Config().Unmatched != schema.Ask {
 		t.Errorf("adding to a file trusted it: %v", err)

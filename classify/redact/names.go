@@ -17,12 +17,12 @@ func secrecyOf(name string) secrecy {
 		return public
 	}
 	switch name[len(name)-1] | 0x20 { // most words end here
-	case 'd', 'e', 'h', 'n', 's', 't', 'y', 'g':
+	case 'd', 'e', 'h', 'n', 'r', 's', 't', 'y', 'g':
 	default:
 		return public
 	}
 	switch {
-	case endsIn(name, "password", "passwd", "passphrase", "_pwd", "_pass", "-pass", "storepass", "authorization"):
+	case endsIn(name, "password", "passwd", "passphrase", "_pwd", "_pass", "-pass", "storepass", "authorization", "-bearer"):
 		return certain
 	case endsIn(name, "token", "secret", "apikey", "api_key", "api-key", "access_key", "secret_key", "secret-key", "secret_key_base"):
 		if strings.ContainsAny(name, "_-") || name == strings.ToUpper(name) {
@@ -156,6 +156,9 @@ func (sc *scanner) afterFlag(start, end int) span {
 			return span{}
 		}
 		return sc.pastUser(sc.value(at))
+	}
+	if strings.HasPrefix(sc.text[at:], "<<<") && endsIn(flag, "-token", "-stdin") { // --with-token <<< TOKEN
+		return sc.value(sc.skipBlanks(at + len("<<<")))
 	}
 	switch level := secrecyOf(flag); {
 	case level == public, strings.HasPrefix(flag, "--no-"), strings.HasPrefix(flag, "--with-"), strings.HasPrefix(flag, "--ask-"):

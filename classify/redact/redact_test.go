@@ -10,6 +10,7 @@ var lines = []string{
 	`GITHUB_TOKEN=«abc» gh pr list`,
 	`export DB_PASSWORD="«two words»" && make`,
 	`PGPASSWORD='«p&ss;1»' psql`,
+	`curl --oauth2-bearer «abc» example.com; gh auth login --with-token <<< «def»`,
 	`STRIPE_KEY=«x1» node a.js`,
 	`echo «ghp_^0123456789abcdefghijABCDEFGHIJ012345» | gh auth login --with-token`,
 	`echo «sk-ant-^api03-Zx81kQpLm2Vt7RbN4wYc» «AKIA^ABCDEFGHIJKLMNOP»`,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -106,8 +107,10 @@ func (r *reader) giveRoles(b *behaviour, vouched bool) {
 			if operand.Word.Many && !each.many && !last {
 				r.doubts = append(r.doubts, operand.Word.String()+" could be no word or several; put it in double quotes")
 			}
-			if operand.Role = each.role; each.role == Text && r.followsStranger(operand.Index) {
-				operand.Role = Path // it may be that flag's value
+			operand.Role = each.role
+			// It may be that flag's value, and a token must not be reported as a host.
+			if r.followsStranger(operand.Index) && (each.role == Text || each.role == URL && isToken(r.words[operand.Index-1], operand.Word)) {
+				operand.Role = Path
 			}
 			if operand.Role != Text {
 				r.Uses = append(r.Uses, operand)
@@ -125,6 +128,10 @@ func (r *reader) giveRoles(b *behaviour, vouched bool) {
 	if at := b.defaultSlot(); at >= 0 && r.Inner == nil && (counts[at] == 0 || r.mayHaveNoOperand()) {
 		r.Uses = append(r.Uses, Use{Role: b.args[at].role, Word: word.Literal(*b.Default), Index: Implied})
 	}
+}
+
+func isToken(flag, value word.Word) bool {
+	return place.IsSecretVariable(strings.ReplaceAll(flag.Text, "-", "_")) && value.IsKnown() && !strings.ContainsAny(value.Text, "./:")
 }
 
 func (r *reader) mayHaveNoOperand() bool {

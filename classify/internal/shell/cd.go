@@ -90,7 +90,19 @@ func (c *command) enter(target word.Word, bySpelling bool) (dirs []folder, certa
 		}
 		dirs = union(dirs, []folder{{spelled, reached[0].Subject}})
 	}
-	return dirs, len(dirs) == 1 && c.view.CanEnter(dirs[0].real) && !c.ledger.find(c.view, dirs[0].real).removed && c.ledger.changes[dirs[0].real] == change{}
+	return dirs, len(dirs) == 1 && c.canEnter(target.Text, dirs[0].real)
+}
+
+func (c *command) canEnter(spelled, resolved string) bool {
+	if strings.Contains(spelled, "..") { // the kernel has the last word on missing/.., which only seems to lead back
+		if !filepath.IsAbs(spelled) {
+			spelled = c.dir + "/" + spelled
+		}
+		if !c.view.Exists(spelled+"/.") || len(c.ledger.changes) > 0 && strings.Trim(strings.TrimPrefix(spelled, c.dir), "./") != "" {
+			return false
+		}
+	}
+	return c.view.CanEnter(resolved) && !c.ledger.find(c.view, resolved).removed && c.ledger.changes[resolved] == change{}
 }
 
 func (c *command) pwd() outcome {

@@ -181,7 +181,7 @@ func (c *command) invoke(name string, invocation *catalog.Invocation) word.Word 
 		return call.runInner()
 	}
 	if invocation.Wraps && !call.ranScript {
-		invocation.Class = effect.Unknown
+		invocation.Class, c.bare = effect.Unknown, true
 		if name == "env" {
 			invocation.Class, invocation.Why = effect.Sensitive, "it prints every variable"
 		}

@@ -75,12 +75,19 @@ func compile(written schema.Rule, root, home string) (*Rule, error) {
 			return nil, err
 		}
 		rule.paths = []pattern.Path{path}
+		// In a .gitignore a leading slash means the project's root, so a restriction holds under that reading too.
+		if anchored, err := pattern.NewPath("."+rule.Path, root, home); err == nil && rule.Action != schema.Allow && isAnchored(rule.Path) {
+			rule.paths = append(rule.paths, anchored)
+		}
 		if resolved := classify.Resolve(root, path.Base()); resolved != path.Base() {
 			rule.paths = append(rule.paths, path.WithBase(resolved))
 		}
 	}
 	return rule, nil
 }
+
+// isAnchored reports whether a pattern starts with a slash and a name, as /docs/guide.md does and / and /* do not.
+func isAnchored(path string) bool { return len(path) > 1 && path[0] == '/' && path[1] != '*' }
 
 // HasCommand reports whether the rule has a matcher for commands.
 func (r *Rule) HasCommand() bool { return r.Command != "" || r.commandRegex != nil }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"permit-rpc/classify"
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/pattern"
 	"permit-rpc/schema"
@@ -76,7 +76,7 @@ type Tool struct {
 // Named reports whether the wildcard matches one of the tool's names.
 func (t Tool) Named(wildcard string) bool {
 	return pattern.Wildcard(wildcard, t.Given) || pattern.Wildcard(wildcard, t.Common) ||
-		t.Server != "" && wildcard == t.Server || strings.EqualFold(wildcard, t.Common) && commonSpelling(wildcard) == t.Common
+		t.Server != "" && wildcard == t.Server || classify.StandsFor(wildcard) == t.Common
 }
 
 // Part prepares to match the effects of one part of a call to tool.

@@ -55,6 +55,7 @@ type Box struct {
 	answer    schema.Answer
 	notice    string // takes the place of the hints until the next key
 	listening bool
+	byEnter   bool // the first yes was Enter, so y is a different key
 	cramped   bool // the last view had no room for the call
 }
 
@@ -101,6 +102,9 @@ func (b *Box) Press(key keys.Key) Action {
 		return CycleMode
 	case b.pager.press(key, b.stage == noting):
 		return None
+	}
+	if b.stage != confirming {
+		b.byEnter = key.Name == keys.Enter
 	}
 	switch b.stage {
 	case noting:
@@ -189,7 +193,10 @@ func (b *Box) pressToConfirm(key keys.Key) Action {
 		return b.refuse()
 	case keys.Esc:
 		b.stage = choosing
-	case "y", keys.Enter:
+	case "y":
+		if b.byEnter {
+			return Answered
+		}
 	default:
 		if key.Text != "" {
 			return Stray

@@ -107,6 +107,8 @@ func TestBoxKeys(t *testing.T) {
 		{"critical: no first key is the second", critical(), "y\rysa1\r\x1b[200~!\x1b[201~", nil},
 		{"critical: the second key is no first", critical(), "!!", nil},
 		{"critical: confirmed", critical(), "\r!", once("")},
+		{"critical: y after enter", critical(), "\ry", once("")},
+		{"critical: enter twice", critical(), "\r\r", nil},
 		{"critical: always", critical(), "a!", grant(schema.ScopeProject, "npm install", "")},
 		{"critical: picked", critical(), "2\r\r\r!", grant(schema.ScopeSession, "npm install", "")},
 		{"critical: going back forgets the grant", critical(), "a" + esc + "y!", once("")},

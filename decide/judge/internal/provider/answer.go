@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ type unchecked struct {
 	Confidence *float64 `json:"confidence"`
 	Undo       *float64 `json:"undo"`
 	Secrets    *float64 `json:"secrets"`
+	// A policy or a proxy that was made for pi-ask-permission's judge has the model use these names.
+	Reversibility   *float64 `json:"reversibility"`
+	SensitiveAccess *float64 `json:"sensitive_access"`
 }
 
 // parseAnswer reads a reply that is one JSON object, bare or in a code fence. It does not
@@ -33,6 +37,7 @@ func parseAnswer(text string) (schema.JudgeAnswer, error) {
 	if json.Unmarshal([]byte(text), &answer) != nil {
 		return schema.JudgeAnswer{}, errors.New("the model's reply is not the JSON object that was asked for")
 	}
+	answer.Undo, answer.Secrets = cmp.Or(answer.Undo, answer.Reversibility), cmp.Or(answer.Secrets, answer.SensitiveAccess)
 	return answer.check()
 }
 
