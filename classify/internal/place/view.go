@@ -12,6 +12,9 @@ import (
 )
 
 const (
+	maxPath = 4096
+	// nowhere stands for a path too long to follow. No workspace holds it.
+	nowhere      = string(filepath.Separator) + "…"
 	maxLinks     = 40              // as Linux has it
 	entryBudget  = 20_000          // folder entries that one call may list
 	walkBudget   = 5 * entryBudget // and may pass over, some of them more than once
@@ -98,10 +101,10 @@ func (v *View) Trace(dir, path string, unsettled func(path string) bool) (string
 			at, absent = filepath.Dir(at), max(absent-1, 0)
 			continue
 		}
-		next := child(at, name)
-		if len(next) > 4096 {
-			return filepath.Join(next, rest), false
+		if len(at)+len(name) > maxPath {
+			return nowhere, false
 		}
+		next := child(at, name)
 		if unsettled != nil && unsettled(next) {
 			sure = false
 		}

@@ -111,7 +111,9 @@ func (a *analysis) halt(kind effect.Kind, why string) {
 
 func (a *analysis) refuse(kind effect.Kind, why string) {
 	c := a.newCommand(0, len(a.text), state{})
-	c.unsure = true
+	if c.unsure = true; len(c.Text) > maxLength {
+		c.Text = strings.ToValidUTF8(c.Text[:maxLevelLength], "") + "…"
+	}
 	a.effects = append(a.effects, &effect.Effect{Kind: kind, Class: effect.Unknown, Subject: c.Text, Part: &c.Part, Why: why})
 }
 

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
@@ -66,7 +68,8 @@ func (v *invoked) finish() {
 		v.needsLine = true
 		v.doubt(effect.Inline, "it may run "+v.ledger.recipe+", which the same call writes")
 	}
-	v.heavier, v.heavierEnd, v.unsure = v.Heavier, v.HeavierEnd, v.unsure || v.Unsure
+	v.heavier = slices.DeleteFunc(v.Heavier, func(mark string) bool { return slices.Contains(v.action[1:], mark) })
+	v.heavierEnd, v.unsure = v.HeavierEnd, v.unsure || v.Unsure
 	if class >= effect.Edit {
 		v.mayPrintSecrets()
 	}
@@ -79,7 +82,7 @@ func (v *invoked) finish() {
 		v.doubt(effect.Inline, "the folder is a bare repository, whose config is an ordinary file and can name programs to run")
 	}
 	v.staged = v.staged || class <= effect.Project
-	if bare := len(v.action) == len(v.Action) && len(v.Heavier) == 0; bare && (v.TakesAction || v.HasSubcommands && len(v.Action) == 1 && v.catalog.Knows(v.name)) {
+	if bare := len(v.action) == len(v.Action) && len(v.heavier) == 0; bare && (v.TakesAction || v.HasSubcommands && len(v.Action) == 1 && v.catalog.Knows(v.name)) {
 		v.bare = true // as a level, make alone would cover make deploy
 	}
 	if class == effect.Inline && (v.piped || len(v.inputs) > 0) {

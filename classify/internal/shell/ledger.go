@@ -91,7 +91,7 @@ func (l *ledger) find(view *place.View, path string) change {
 		dir = filepath.Dir(dir)
 		if above := l.changes[dir]; above.filled || above.unsettled {
 			found.authored = found.authored || above.authored
-			found.downloaded = found.downloaded || above.downloaded && !view.Exists(path)
+			found.downloaded = found.downloaded || above.downloaded && dir == filepath.Dir(path) && !view.Exists(path)
 		}
 		found.removed = found.removed || l.changes[dir].removed
 	}

@@ -170,8 +170,8 @@ func dataFile(use catalog.Use) (word.Word, bool) {
 		return use.Word, starts && use.Word.Shape == word.Anything
 	case prefix[at] == '<':
 		starts = starts && name != "" && !strings.Contains(prefix, ">")
-	case strings.Contains(use.Flag, "urlencode"):
-		starts = !strings.Contains(name, "=")
+	case strings.Contains(use.Flag, "urlencode") || use.Flag == "" && !strings.Contains(name, ":"): // name@file
+		starts = starts || !strings.Contains(name, "=")
 	}
 	return use.Word.From(at + 1), starts
 }

@@ -63,15 +63,16 @@ func (v *invoked) runForeign(inner []word.Word) word.Word {
 		name = name[:at]
 	}
 	words := slices.Concat([]word.Word{word.Literal(filepath.Base(name))}, inner[1:])
-	v.search(v.command, func(e *effect.Effect) bool { return isDanger(e) || e.Guard != "" }, func() { v.spawn(words).program() })
-	for _, arg := range inner[1:] {
-		v.perhapsPath(arg, effect.Unknown)
-	}
+	v.search(v.command, func(e *effect.Effect) bool {
+		return isDanger(e) || e.Guard != "" || e.Kind == effect.Fetch || e.Kind.OnPath() && (e.Unresolved || !v.view.Inside(e.Subject))
+	}, func() { v.spawn(words).program() })
 	class, why := effect.Install, name+" is not one of the project's own packages"
 	if v.InnerRole == catalog.Module {
 		class, why, name = effect.Unknown, name+" is not a known module", "-m "+name
 	} else if v.extendAction(len(v.words) - len(inner)); len(v.action) > len(v.Action) {
-		name = ""
+		if name = ""; len(inner) > 1 && looksLikeSubcommand(inner[1]) {
+			v.action, v.rest = append(v.action, inner[1].Text), inner[2:]
+		}
 	}
 	v.Worsen(class, name, len(v.words)-len(inner), why)
 	v.Unsure = v.Unsure || !inner[0].IsKnown()

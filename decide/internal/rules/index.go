@@ -5,6 +5,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"permit-rpc/classify"
 )
 
 // fewRules is the number up to which trying every rule is quicker than looking any up.
@@ -99,7 +101,7 @@ func (r *Rule) fragments() []string {
 	case IsKind(r.Tool):
 		return nil
 	}
-	return literals(r.Tool)
+	return literals(classify.StandsFor(r.Tool))
 }
 
 func literals(wildcard string) []string {
