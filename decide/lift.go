@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"encoding/json"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -43,7 +42,7 @@ func (r *review) remedy(withRules bool) string {
 	var advice, entries []string
 	if withRules {
 		for _, rule := range r.allowingRules() {
-			entries = append(entries, ruleText(rule))
+			entries = append(entries, string(schema.Encode(rule)))
 		}
 	}
 	if text := strings.Join(entries, ", "); text != "" && len(text) <= maxLift {
@@ -53,12 +52,4 @@ func (r *review) remedy(withRules bool) string {
 		advice = append(advice, "To allow it, the person can run: "+command)
 	}
 	return join(advice...)
-}
-
-func ruleText(rule schema.Rule) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(rule) // plain strings into memory cannot fail
-	return strings.TrimSpace(text.String())
 }

@@ -121,8 +121,7 @@ func (l *ledger) update(change func(*record) bool) error {
 		}
 		r.Version = formatVersion
 		var out bytes.Buffer
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
+		encoder := schema.NewEncoder(&out)
 		encoder.SetIndent("", "  ")
 		if err := encoder.Encode(r); err != nil {
 			return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -123,9 +122,7 @@ func (a *app) printEntries(entries []schema.AuditEntry, skipped error, show func
 
 func (a *app) printEntry(entry schema.AuditEntry, withProject bool) error {
 	if a.json {
-		lines := json.NewEncoder(a.stdout)
-		lines.SetEscapeHTML(false)
-		return lines.Encode(entry)
+		return schema.NewEncoder(a.stdout).Encode(entry)
 	}
 	colour := cmp.Or(decisionStyles[entry.Decision], yellow)
 	a.printf("%s  %s  %-10s  %s  %s\n", entry.Time.Local().Format(time.DateTime),

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -28,8 +27,7 @@ func (a *app) print(result any, asText func()) error {
 
 // printJSON writes one value: indented for a person, and on one line for a program.
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
+	encoder := schema.NewEncoder(a.stdout)
 	if isTerminal(a.stdout) {
 		encoder.SetIndent("", "  ")
 	}

@@ -1,17 +1,16 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"permit-rpc/decide/printable"
 	"permit-rpc/decide/replay"
+	"permit-rpc/schema"
 	"permit-rpc/store"
 )
 
@@ -112,10 +111,6 @@ func (a *app) printReplay(report replay.Report, files *store.Store) {
 		a.heading("Rules that would save the most prompts")
 	}
 	for _, s := range report.Suggestions {
-		var rule strings.Builder
-		encoder := json.NewEncoder(&rule)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(s.Rule) // plain strings into memory cannot fail
-		a.printf("  %6d  %s\n", s.Saves, printable.Text(strings.TrimSpace(rule.String())))
+		a.printf("  %6d  %s\n", s.Saves, printable.Text(string(schema.Encode(s.Rule))))
 	}
 }

@@ -5,13 +5,14 @@ import (
 	"sync"
 
 	"permit-rpc/decide/judge/internal/provider"
+	"permit-rpc/schema"
 )
 
 const cacheSize = 1024
 
 type digest [sha256.Size]byte
 
-func digestOf(parts ...any) digest { return sha256.Sum256(provider.Encode(parts)) }
+func digestOf(parts ...any) digest { return sha256.Sum256(schema.Encode(parts)) }
 
 // cache keeps the latest answers. It keeps no outcomes, so a changed threshold applies at once.
 type cache struct {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"permit-rpc/classify/redact"
-	"permit-rpc/decide/judge/internal/provider"
 	"permit-rpc/decide/printable"
 	"permit-rpc/schema"
 )
@@ -22,10 +21,10 @@ const (
 
 // checkSize refuses a call that would have to be cut, since its tail could hold anything.
 func checkSize(call schema.JudgeCase) error {
-	if size := len(call.Tool) + len(provider.Encode(call.Input)); size > maxCallBytes {
+	if size := len(call.Tool) + len(schema.Encode(call.Input)); size > maxCallBytes {
 		return fmt.Errorf("the call is too large to send: %d bytes, over the limit of 16 KiB", size)
 	}
-	if len(provider.Encode(call.Effects)) > maxEffectsBytes {
+	if len(schema.Encode(call.Effects)) > maxEffectsBytes {
 		return fmt.Errorf("the call is too large to send: it has %d effects", len(call.Effects))
 	}
 	return nil
@@ -107,7 +106,7 @@ func namesSecret(field string) bool {
 // hidesCode reports whether redaction takes away characters that start or join commands, as in
 // TOKEN="$(…)". The model would then have judged another call than the one that runs.
 func (c censor) hidesCode(input any) bool {
-	whole, sent := string(provider.Encode(input)), string(provider.Encode(c.value("", input)))
+	whole, sent := string(schema.Encode(input)), string(schema.Encode(c.value("", input)))
 	for _, mark := range []string{"(", "`", ";", "|", "&", "<", ">", `\n`} {
 		if strings.Count(whole, mark) != strings.Count(sent, mark) {
 			return true

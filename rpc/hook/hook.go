@@ -4,7 +4,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -90,9 +89,7 @@ func Answer(ctx context.Context, host string, options Options) int {
 	}
 	a.reason = signature + a.reason
 	if reply := c.format.reply(&c, a); reply != nil {
-		encoder := json.NewEncoder(options.Stdout)
-		encoder.SetEscapeHTML(false)
-		if failure := encoder.Encode(reply); failure != nil {
+		if failure := schema.NewEncoder(options.Stdout).Encode(reply); failure != nil {
 			err = failure
 		}
 	}

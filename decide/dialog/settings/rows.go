@@ -117,16 +117,9 @@ func (r row) spell(value any) string {
 		}
 		bare = strings.Join(words, ", ")
 	}
-	if bare != "" && bare == strings.TrimSpace(bare) && encode(store.ParseValue(r.key, bare)) == encode(value) {
+	asJSON := schema.Encode(value)
+	if bare != "" && bare == strings.TrimSpace(bare) && bytes.Equal(schema.Encode(store.ParseValue(r.key, bare)), asJSON) {
 		return bare
 	}
-	return encode(value)
-}
-
-func encode(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // generic JSON always encodes
-	return strings.TrimSpace(out.String())
+	return string(asJSON)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"permit-rpc/decide/dialog/internal/keys"
+	"permit-rpc/schema"
 	"permit-rpc/store"
 )
 
@@ -47,7 +48,7 @@ func (s *screen) content(t *testing.T) string {
 	if err != nil || json.Unmarshal(data, &value) != nil {
 		t.Fatalf("%s holds %q: %v", s.file(), data, err)
 	}
-	return encode(value)
+	return string(schema.Encode(value))
 }
 
 func TestEverySettingHasOneRow(t *testing.T) {
@@ -67,13 +68,13 @@ func TestEverySettingHasOneRow(t *testing.T) {
 func TestSavingEveryRowUntouchedChangesNoValue(t *testing.T) {
 	s := open(t, `{"allow": ["a,b", " c"], "noUI": {"bash": "deny", "*": "allow"}, "dangers": {"sudo": "deny"},
 		"rules": [{"action": "deny", "command": "a && b"}], "secrets": {"add": ["1"]}, "judge": {"model": "4", "policy": "a\nb "}}`, "{}")
-	before := encode(s.files.Config().Config)
+	before := string(schema.Encode(s.files.Config().Config))
 	for _, r := range s.rows {
 		if s.typeAt(r.key, "\r\r"); s.stage != browsing {
 			t.Fatalf("%s: %s", r.key, s.message)
 		}
 	}
-	if after := encode(s.files.Config().Config); after != before {
+	if after := string(schema.Encode(s.files.Config().Config)); after != before {
 		t.Errorf("before: %s\nafter:  %s", before, after)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"permit-rpc/schema"
 )
 
 // document is a settings file that is edited in place: comments, order, spacing and line ends stay.
@@ -30,17 +32,9 @@ type fields []field
 func (f fields) MarshalJSON() ([]byte, error) {
 	members := make([][]byte, len(f))
 	for i, field := range f {
-		members[i] = slices.Concat(encode(field.name), []byte(":"), encode(field.value))
+		members[i] = slices.Concat(schema.Encode(field.name), []byte(":"), schema.Encode(field.value))
 	}
 	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}")), nil
-}
-
-func encode(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // only strings, numbers and fields come here
-	return bytes.TrimSpace(text.Bytes())
 }
 
 func parse(text []byte) (*document, error) {
@@ -80,7 +74,7 @@ func (d *document) line(depth int) []byte {
 // render lays a value out to stand at a depth.
 func (d *document) render(value any, depth int) hujson.Value {
 	var text bytes.Buffer
-	_ = json.Indent(&text, encode(value), strings.Repeat(d.indent, depth), d.indent)
+	_ = json.Indent(&text, schema.Encode(value), strings.Repeat(d.indent, depth), d.indent)
 	rendered, _ := hujson.Parse(bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(d.newline)))
 	return rendered
 }

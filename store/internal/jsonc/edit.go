@@ -2,12 +2,13 @@ package jsonc
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"permit-rpc/schema"
 )
 
 // Set gives the member at path a value, and makes the objects that lead to it.
@@ -188,8 +189,7 @@ func lines(values []any, indent string) string {
 // Inline writes a value as a person would on one line, with a blank after each comma and colon.
 func Inline(value any) string {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
+	encoder := schema.NewEncoder(&out)
 	encoder.SetIndent("", " ")
 	if err := encoder.Encode(value); err != nil {
 		return fmt.Sprint(value)

@@ -2,7 +2,6 @@ package form
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -54,11 +53,7 @@ func spell(value any) string {
 	if plain, ok := value.(string); ok {
 		return plain
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // generic JSON always encodes
-	return strings.TrimSpace(out.String())
+	return string(schema.Encode(value))
 }
 
 // description is what the agent says the call is for. Some put that among the tool's arguments.

@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"permit-rpc/schema"
 )
 
 const maxBody = 1 << 20
@@ -30,7 +32,7 @@ func (s service) post(ctx context.Context, header http.Header, request, reply an
 	header.Set("Content-Type", "application/json")
 	header.Set("Accept", "application/json")
 	header.Set("User-Agent", "permit-rpc")
-	body := Encode(request)
+	body := schema.Encode(request)
 	for attempt := 1; ; attempt++ {
 		got, err := s.send(ctx, header, body)
 		switch {

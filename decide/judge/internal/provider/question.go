@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"permit-rpc/schema"
@@ -68,7 +67,7 @@ const answerSchema = `{"type":"object","properties":{` +
 func question(policy string, call schema.JudgeCase) schema.JudgeQuestion {
 	return schema.JudgeQuestion{
 		System: instructions + policy,
-		Prompt: string(Encode(object{"call": call})),
+		Prompt: string(schema.Encode(object{"call": call})),
 		Schema: json.RawMessage(answerSchema),
 		Policy: policy,
 		Call:   call,
@@ -76,12 +75,3 @@ func question(policy string, call schema.JudgeCase) schema.JudgeQuestion {
 }
 
 type object = map[string]any
-
-// Encode writes plain data as JSON, leaving "&&" and ">" as a model knows them.
-func Encode(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // what was decoded from JSON always encodes
-	return bytes.TrimSpace(text.Bytes())
-}
