@@ -1,8 +1,6 @@
 package rpc
 
 import (
-	"cmp"
-
 	"permit-rpc/schema"
 )
 
@@ -15,12 +13,11 @@ func (s *Server) addGrant(params schema.AddGrantParams) (schema.AddGrantResult, 
 }
 
 func (s *Server) listGrants(params schema.ListGrantsParams) (schema.ListGrantsResult, error) {
-	grants := s.parts.Store.Grants(params.Session).List(cmp.Or(params.Scope, schema.ScopeAll))
-	return schema.ListGrantsResult{Grants: append([]schema.Grant{}, grants...)}, nil
+	return schema.ListGrantsResult{Grants: s.parts.Store.Grants(params.Session).List(params.Scope)}, nil
 }
 
 func (s *Server) forgetGrants(params schema.ForgetGrantsParams) (schema.ForgetGrantsResult, error) {
-	filter := schema.Grant{Tool: params.Tool, Level: params.Level, Scope: cmp.Or(params.Scope, schema.ScopeSession)}
+	filter := schema.Grant{Tool: params.Tool, Level: params.Level, Scope: params.Scope}
 	removed, err := s.parts.Store.Forget(params.Session, s.parts.Engine.NormalGrant(filter))
 	return schema.ForgetGrantsResult{Removed: removed}, err
 }

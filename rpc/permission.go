@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"permit-rpc/rpc/internal/strictjson"
-	"permit-rpc/rpc/internal/wire"
 	"permit-rpc/schema"
 )
 
@@ -55,13 +54,10 @@ func checkParams(fields map[string]any) schema.CheckParams {
 	return params
 }
 
-// MaxMessage is the size in bytes of the largest message.
-const MaxMessage = wire.MaxMessage
-
 // DecodeInput reads a tool's arguments as strictly as a request's, for a call that comes another way.
 func DecodeInput(text []byte) (any, error) {
-	if len(text) > MaxMessage {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxMessage>>20)
+	if len(text) > schema.MaxMessage {
+		return nil, fmt.Errorf("it is larger than %d MiB", schema.MaxMessage>>20)
 	}
 	input, err := strictjson.Decode(text)
 	if err != nil {

@@ -6,13 +6,14 @@ import (
 	"sync"
 
 	"permit-rpc/rpc/internal/wire"
+	"permit-rpc/schema"
 )
 
 // What may wait at one time. The server cannot push back by not reading, since answers and
 // cancellations come the same way, so a call past these bounds is cancelled on the spot.
 const (
 	maxWaiting      = 1024
-	maxWaitingBytes = 2 * wire.MaxMessage
+	maxWaitingBytes = 2 * schema.MaxMessage
 )
 
 var errTooManyWaiting = errors.New("too many calls are waiting already; try again when some are answered")

@@ -4,6 +4,9 @@ package schema
 // Protocol is the version of the protocol that initialize reports.
 const Protocol = 1
 
+// MaxMessage is the size in bytes of the largest message that is read.
+const MaxMessage = 16 << 20
+
 // Decision is an answer about a call or an effect, and the action of a rule.
 type Decision string
 

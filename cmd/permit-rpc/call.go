@@ -68,7 +68,7 @@ func (a *app) readInput(flag string) (any, error) {
 	text := []byte(flag)
 	if flag == "-" {
 		var err error
-		if text, err = io.ReadAll(io.LimitReader(a.stdin, rpc.MaxMessage+1)); err != nil {
+		if text, err = io.ReadAll(io.LimitReader(a.stdin, schema.MaxMessage+1)); err != nil {
 			return nil, err
 		}
 	}

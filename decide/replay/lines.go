@@ -8,10 +8,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-)
 
-// longestLine is the size of the largest message that the server takes.
-const longestLine = 16 << 20
+	"permit-rpc/schema"
+)
 
 var errLongLine = errors.New("longer than 16 MiB")
 
@@ -32,14 +31,14 @@ func (r *lineReader) next() ([]byte, error) {
 	r.line = r.line[:0]
 	for size := 0; ; {
 		chunk, err := r.input.ReadSlice('\n')
-		if size += len(chunk); size <= longestLine {
+		if size += len(chunk); size <= schema.MaxMessage {
 			r.line = append(r.line, chunk...)
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
 			return nil, err
-		case size > longestLine:
+		case size > schema.MaxMessage:
 			return nil, errLongLine
 		default:
 			return bytes.TrimSpace(r.line), nil

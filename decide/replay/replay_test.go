@@ -70,7 +70,7 @@ func TestEachFormatIsRecognised(t *testing.T) {
 func TestBadLinesAreCountedAndTheRestIsRead(t *testing.T) {
 	const good = `{"command": "ls"}`
 	p := newProject(t)
-	report := p.replay(t, good+"\r", `{"command": `, "ls", `{"command": "`+strings.Repeat("a", longestLine)+`"}`, good)
+	report := p.replay(t, good+"\r", `{"command": `, "ls", `{"command": "`+strings.Repeat("a", schema.MaxMessage)+`"}`, good)
 	if counts(report) != "2 allow, 0 ask, 0 deny, 3 unreadable" || !strings.HasPrefix(report.FirstFault, "line 2:") {
 		t.Errorf("got %+v", report)
 	}

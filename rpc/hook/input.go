@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"permit-rpc/rpc/internal/strictjson"
+	"permit-rpc/schema"
 )
-
-const maxInput = 16 << 20
 
 // input is the object that a host sent. Its getters keep the first fault, so a format reads as a list of fields.
 // Fields that nobody asks for are ignored, since hosts add new ones with each release.
@@ -22,11 +21,11 @@ type input struct {
 }
 
 func readInput(stdin io.Reader) (*input, error) {
-	text, err := io.ReadAll(io.LimitReader(stdin, maxInput+1))
+	text, err := io.ReadAll(io.LimitReader(stdin, schema.MaxMessage+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxInput {
+	if len(text) > schema.MaxMessage {
 		return nil, errors.New("its input is larger than 16 MiB")
 	}
 	value, err := strictjson.Decode(bytes.TrimPrefix(text, []byte("\ufeff"))) // PowerShell's pipes add one

@@ -13,8 +13,8 @@ import (
 
 // The limits, which bound the stack and the memory that one text can claim.
 const (
-	MaxDepth  = 200
-	MaxValues = 100_000
+	maxDepth  = 200
+	maxValues = 100_000
 )
 
 // ErrLimit is the flaw of a text that is too deep or holds too many values.
@@ -145,10 +145,10 @@ func (d *Decoder) sequence(closer byte, read func()) {
 func (d *Decoder) pastLimit() bool {
 	const spare = 16
 	switch {
-	case d.depth > MaxDepth:
-		d.note("%w: it is nested more than %d deep", ErrLimit, MaxDepth)
-	case d.values > MaxValues && (d.depth > 1 || d.values > MaxValues+MaxDepth+spare):
-		d.note("%w: it holds more than %d values", ErrLimit, MaxValues)
+	case d.depth > maxDepth:
+		d.note("%w: it is nested more than %d deep", ErrLimit, maxDepth)
+	case d.values > maxValues && (d.depth > 1 || d.values > maxValues+maxDepth+spare):
+		d.note("%w: it holds more than %d values", ErrLimit, maxValues)
 	default:
 		return false
 	}

@@ -38,10 +38,10 @@ func TestRefusals(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + `"]"` + strings.Repeat("]", depth) }
-	if _, err := Decode([]byte(nested(MaxDepth))); err != nil {
+	if _, err := Decode([]byte(nested(maxDepth))); err != nil {
 		t.Error(err)
 	}
-	for _, excess := range []string{nested(MaxDepth), nested(100_000), "[" + strings.Repeat("0,", MaxValues) + "0]"} {
+	for _, excess := range []string{nested(maxDepth), nested(100_000), "[" + strings.Repeat("0,", maxValues) + "0]"} {
 		value, err := Decode([]byte(`{"params":` + excess + `,"id":7}`))
 		if !errors.Is(err, ErrLimit) || value.(map[string]any)["id"] != 7.0 {
 			t.Errorf("%.20s: got %v, and the id must survive", excess, err)

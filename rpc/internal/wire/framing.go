@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-)
 
-// MaxMessage is the size in bytes of the largest message that is read.
-const MaxMessage = 16 << 20
+	"permit-rpc/schema"
+)
 
 const (
 	bufferSize   = 64 << 10
@@ -19,7 +18,7 @@ const (
 )
 
 var (
-	errTooLarge  = fmt.Errorf("the message is larger than %d MiB", MaxMessage>>20)
+	errTooLarge  = fmt.Errorf("the message is larger than %d MiB", schema.MaxMessage>>20)
 	errBadHeader = errors.New("expected a Content-Length header, since the stream began with one")
 	errTruncated = errors.New("the input ended before Content-Length bytes were read")
 )
@@ -81,7 +80,7 @@ func (r *frameReader) line() (frame, error) {
 		switch size += len(chunk); {
 		case size == 0:
 			return frame{}, err
-		case size-len(chunk)+len(bytes.TrimSuffix(bytes.TrimSuffix(chunk, []byte("\n")), []byte("\r"))) > MaxMessage:
+		case size-lineEndLength(chunk) > schema.MaxMessage:
 			r.dropLine = unfinished
 			return frame{chunks[0], errTooLarge}, nil
 		case unfinished:
@@ -95,7 +94,7 @@ func (r *frameReader) line() (frame, error) {
 }
 
 func (r *frameReader) body(length int64) frame {
-	if length > MaxMessage {
+	if length > schema.MaxMessage {
 		r.dropBytes = length
 		start, _ := r.in.Peek(r.in.Buffered())
 		return frame{start, errTooLarge}
@@ -144,4 +143,8 @@ func appendFrame(out, message []byte, headers bool) []byte {
 		return append(fmt.Appendf(out, "Content-Length: %d\r\n\r\n", len(message)), message...)
 	}
 	return append(append(out, message...), '\n')
+}
+
+func lineEndLength(chunk []byte) int {
+	return len(chunk) - len(bytes.TrimSuffix(bytes.TrimSuffix(chunk, []byte("\n")), []byte("\r")))
 }

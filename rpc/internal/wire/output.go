@@ -9,10 +9,12 @@ import (
 	"sync/atomic"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"permit-rpc/schema"
 )
 
 // maxBatchReply bounds the memory that a batch of small requests with large results can claim.
-const maxBatchReply = 2 * MaxMessage
+const maxBatchReply = 2 * schema.MaxMessage
 
 // output is the one writer of the stream. Each message is a single write.
 type output struct {
