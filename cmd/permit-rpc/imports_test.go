@@ -1,7 +1,10 @@
 package main
 
 import (
-	"os/exec"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,25 +19,26 @@ func layerOf(path string) int {
 }
 
 func TestImportsRunDownwards(t *testing.T) {
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "permit-rpc/...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	seen := map[int]bool{}
-	for line := range strings.Lines(string(listing)) {
-		paths := strings.Fields(line)
-		layer := layerOf(paths[0])
-		if layer < 0 {
-			continue // clients and integration stand outside the binary
-		}
-		seen[layer] = true
-		for _, imported := range paths[1:] {
-			if strings.HasPrefix(imported, "permit-rpc/") && layerOf(imported) < layer {
-				t.Errorf("%s imports %s, but the order is %s", paths[0], imported, strings.Join(layers, " > "))
+	const module = "../.."
+	for layer, folder := range layers {
+		err := filepath.WalkDir(filepath.Join(module, folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".go" {
+				return err
 			}
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+			if err != nil {
+				return err
+			}
+			for _, spec := range file.Imports {
+				imported := strings.Trim(spec.Path.Value, `"`)
+				if strings.HasPrefix(imported, "permit-rpc/") && layerOf(imported) < layer {
+					t.Errorf("%s imports %s, but the order is %s", path, imported, strings.Join(layers, " > "))
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
-	}
-	if len(seen) != len(layers) {
-		t.Errorf("only %d of the %d layers were listed", len(seen), len(layers))
 	}
 }
