@@ -55,6 +55,9 @@ func (r *review) hasDanger(key, level string) bool {
 }
 
 func (r *review) coveredByGrant(f *finding) bool {
+	if r.grants.None() {
+		return false
+	}
 	own := r.grantsOf(f.part)
 	if f.Kind == effect.Danger {
 		return r.hasDanger(f.Subject, f.Subject) || slices.Contains(own.exactDangers, f.Subject) || r.hasVariable(f)

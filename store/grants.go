@@ -38,6 +38,11 @@ func (g Grants) Has(tool, level string, savedOnly bool) bool {
 	return false
 }
 
+// None reports whether there is no grant at all, which spares a caller working out what to look for.
+func (g Grants) None() bool {
+	return !slices.ContainsFunc(g.views[:], func(v view) bool { return v.saved != nil && len(v.saved.Grants)+len(v.unsaved) > 0 })
+}
+
 // List returns the grants of a scope, by tool and level. The empty scope is all of them.
 func (g Grants) List(scope schema.Scope) []schema.Grant {
 	grants := []schema.Grant{}

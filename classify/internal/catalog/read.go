@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
@@ -22,12 +23,11 @@ type reader struct {
 	flagsEnded, dashes bool
 	strangers          []stranger
 	doubts             []string
-	// room holds what most commands need, in one allocation.
+	// room holds what most commands need, with no allocation.
 	room struct {
 		levels   [3]*entry
-		action   [3]int
-		flags    [2]seenFlag
-		operands [2]Use
+		flags    [6]seenFlag
+		operands [4]Use
 	}
 }
 
@@ -46,25 +46,33 @@ func (c *Catalog) Read(program string, words []word.Word, piped bool) *Invocatio
 	if len(sources) == 0 {
 		return nil
 	}
-	r := &reader{words: words}
-	r.levels, r.Action, r.flags, r.operands = r.room.levels[:0], r.room.action[:0], r.room.flags[:0], r.room.operands[:0]
+	r := readers.Get().(*reader)
+	*r = reader{words: words}
+	r.levels, r.flags, r.operands = r.room.levels[:0], r.room.flags[:0], r.room.operands[:0]
+	invocation := r.read(sources, piped)
+	*r = reader{} // the pool must not keep a long command alive
+	readers.Put(r)
+	return &invocation
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func (r *reader) read(sources []*source, piped bool) Invocation {
+	r.Action = make([]int, 0, 3)
 	r.enter(sources)
 	if piped {
 		r.see("|", word.Word{})
 	}
-	if r.isInfo() {
-		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.leaf().isTool}
-	}
-	for r.at = 1; r.at < len(words) && r.Inner == nil; r.at++ {
+	for r.at = 1; r.at < len(r.words) && r.Inner == nil; r.at++ {
+		if r.at == len(r.words)-1 && r.isInfo() {
+			return Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.levels[0].isTool}
+		}
 		if !r.readFlag() {
 			r.readOperand()
 		}
 	}
-	if r.isInfo() {
-		return &Invocation{Class: effect.ReadOnly, Action: r.Action, IsTool: r.levels[0].isTool}
-	}
 	r.conclude()
-	return &r.Invocation
+	return r.Invocation
 }
 
 func (r *reader) leaf() *entry { return r.levels[len(r.levels)-1] }
