@@ -13,7 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-var commandsFile = flag.String("commands", "../integration/testdata/cases.jsonl", "JSON lines with a command each, for the benchmarks")
+var commandsFile = flag.String("commands", "../integration/evidence/testdata/cases.jsonl", "JSON lines with a command each, for the benchmarks")
 
 func benchmarkCommands(b *testing.B, p project) (commands []string) {
 	file, err := os.Open(*commandsFile)

@@ -2,7 +2,6 @@ package integration
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -15,13 +14,11 @@ import (
 
 func expectPeakMemoryUnder(t *testing.T, client *harness.Client, megabytes int) {
 	t.Helper()
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", client.Cmd.Process.Pid))
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	var kilobytes int
-	if _, err := fmt.Sscan(peak, &kilobytes); err != nil || kilobytes > megabytes<<10 {
-		t.Errorf("peak memory is %d MB (%v), want under %d", kilobytes>>10, err, megabytes)
+	if peak := kilobytes(client, "VmHWM:"); peak == 0 || peak > megabytes<<10 {
+		t.Errorf("peak memory is %d MB, want under %d", peak>>10, megabytes)
+	} else {
+		t.Logf("peak memory: %d MB", peak>>10)
 	}
-	t.Logf("peak memory: %d MB", kilobytes>>10)
 }
 
 func TestOversizedMessagesAreRefusedInBoundedMemory(t *testing.T) {

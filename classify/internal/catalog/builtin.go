@@ -73,11 +73,12 @@ func (s *shelf) find(program string) (found []*source) {
 		return found
 	}
 	line := 0
-	for before, rest, more := "", s.programs, true; ; {
-		if before, rest, more = strings.Cut(rest, "|"+program+"|"); !more {
+	for rest := s.programs; ; {
+		before, after, more := strings.Cut(rest, "|"+program+"|")
+		if !more {
 			break
 		}
-		line += strings.Count(before, "\n")
+		line, rest = line+strings.Count(before, "\n"), after
 		found = append(found, s.source(line))
 	}
 	if found == nil {
