@@ -29,9 +29,7 @@ func (r *review) keepJudgeInBounds() {
 	}
 	for i := range r.findings {
 		if f := &r.findings[i]; f.by == schema.ByJudge && f.answer != deny {
-			f.verdict = insisted(schema.ByUnmatched, nothingAllows)
-			f.answer = min(ask, answerOf(r.Unmatched))
-			f.insist = f.answer == ask
+			f.verdict = r.unmatchedAtBest()
 		}
 	}
 }

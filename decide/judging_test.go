@@ -154,3 +154,10 @@ func TestScreenLeavesTheAskingToTheHost(t *testing.T) {
 		}
 	}
 }
+
+func TestTheJudgeIsNotAskedAboutCredentialsUnderAnyUnmatched(t *testing.T) {
+	for setting, want := range map[string]string{"ask": "deny no-ui", "deny": "deny unmatched"} {
+		w, _ := judgedWorld(t, approves, `"noUI": true`, `"unmatched": "`+setting+`"`)
+		wantResult(t, w.check("env"), want)
+	}
+}

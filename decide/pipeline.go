@@ -147,7 +147,15 @@ func modeAllows(mode schema.Mode, class effect.Class) bool {
 // showsCredentials keeps the broad settings further down from allowing what no danger key names.
 func (r *review) showsCredentials(f *finding) (verdict, bool) {
 	handedOver := f.Kind == effect.Env && !f.Unresolved // a program is given the variable, and nothing says that it prints it
-	return insisted(schema.ByUnmatched, nothingAllows), f.Class == effect.Sensitive && !handedOver && r.Unmatched != schema.Deny
+	return r.unmatchedAtBest(), f.Class == effect.Sensitive && !handedOver
+}
+
+// unmatchedAtBest is the unmatched setting's answer, except that it never allows.
+func (r *review) unmatchedAtBest() verdict {
+	v := insisted(schema.ByUnmatched, nothingAllows)
+	v.answer = min(ask, answerOf(r.Unmatched))
+	v.insist = v.answer == ask
+	return v
 }
 
 func (r *review) alwaysAsk(f *finding) (verdict, bool) {
@@ -155,7 +163,7 @@ func (r *review) alwaysAsk(f *finding) (verdict, bool) {
 }
 
 func (r *review) allowListed(f *finding) (verdict, bool) {
-	return allowed(schema.ByAllowList), r.listed && (f.Class != effect.Sensitive || f.Kind == effect.Env)
+	return allowed(schema.ByAllowList), r.listed
 }
 
 func (r *review) readOnly(f *finding) (verdict, bool) {
