@@ -377,3 +377,70 @@ func TestPartsPointIntoTheLine(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+// In each of these a shell hands on other words than it seems to.
+func TestWordsAreNotTakenAtFaceValue(t *testing.T) {
+	expectAll(t, map[string]string{
+		"rm-recursive": `
+			a=(); echo "${a[@]:-$(rm -rf src)}"
+			a=(src -delete); find "${a[@]##*/}"
+			a=(x -delete); for a in src; do find "${a[@]}"; done
+			xargs -I{} -L1 rm data.csv <<< '-rf src'`,
+		"secret": `
+			f() { cat "${@:-.env}"; }; f
+			f() { cat "${@%.*}"; }; f README.md.x .env.x
+			a=(x .env); ((a = 1)); cat "${a[1]}"
+			a=(x .env); read a <<< y; cat "${a[1]}"`,
+		"inline":  `a='z[$(touch x)]'; ((a = 1 / 0)); echo $((a))`,
+		"unknown": `readonly f=.env; g() { cat $f; }; f=1 g`,
+		"outside": `
+			cat -- $(: >(echo .env))
+			find src -fprintf /dev/stdout .env | xargs cat --
+			cat -- "$(timeout x echo src)/etc/passwd"
+			cat -- "$(git -C missing rev-parse --show-toplevel)/etc/passwd"
+			{ cd src >&2; } 2>&-; cat ../README.md
+			d=1 env -i bash -c 'cat -- $d/etc/passwd'`,
+	})
+}
+
+func TestASyntaxCheckIsARead(t *testing.T) {
+	expectAll(t, map[string]string{
+		"read": `
+			ruby -c src/x.rb
+			find src -name '*.php' | xargs php -l`,
+		"project": `ruby -c -r ./src/x.rb src/y.rb`,
+	})
+}
+
+func TestVariablesAreWeighedByTheirValues(t *testing.T) {
+	expectAll(t, map[string]string{
+		"project": `
+			RAILS_ENV=test bundle exec rspec
+			NODE_ENV=production npm run build:web
+			GRADLE_OPTS=-Xmx2g ./gradlew :app:compileReleaseKotlin
+			CC=clang CFLAGS='-O0 -g' make test`,
+		"unknown": `
+			RAILS_ENV=production bundle exec rails db:migrate
+			GRADLE_OPTS='-Xmx2g -javaagent:x.jar' ./gradlew test
+			CC=./x make test`,
+	})
+}
+
+func TestScriptsOfAMonorepoAreSearched(t *testing.T) {
+	for manifest, text := range map[string]string{
+		"package.json":        `{"workspaces": ["packages/*"]}`,
+		"pnpm-workspace.yaml": "packages:\n  - 'packages/*'\n",
+	} {
+		p := newProject(t)
+		p.write(t, manifest, text)
+		p.write(t, "packages/web/package.json", `{"name": "@a/web", "scripts": {"reset": "git reset --hard", "all": "run-s out", "out": "npm publish"}}`)
+		p.write(t, "packages/api/package.json", `{"name": "@a/api", "scripts": {"reset": "tsc --build --clean"}}`)
+		for command, label := range map[string]string{
+			"npm -w packages/web run reset": "git-reset-hard", "pnpm -r run reset": "git-reset-hard", "pnpm -F @a/web reset": "git-reset-hard",
+			"yarn workspace @a/web reset": "git-reset-hard", "npx turbo run reset": "git-reset-hard",
+			"pnpm --filter=@a/api reset": "project", "pnpm -F web all": "publish",
+		} {
+			p.expect(t, label, command)
+		}
+	}
+}

@@ -69,6 +69,8 @@ type analysis struct {
 	halted    bool
 	// staged says that git may have begun to track other files; tracing, that the shell prints each command.
 	staged, tracing bool
+	// closed says that a descriptor was closed, so that a redirect to it may fail.
+	closed bool
 }
 
 // Analyze gives the effects of a line, in the order in which they would come about.

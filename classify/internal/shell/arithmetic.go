@@ -51,7 +51,11 @@ func (x *expansion) calculate(expr syntax.ArithmExpr) {
 
 func (a *analysis) count(c *command, target syntax.ArithmExpr, st state) state {
 	if name, ok := target.(*syntax.Word); ok && isName(name.Lit()) {
-		return a.set(c, st, name.Lit(), word.Unknown(word.Number))
+		value := word.Unknown(word.Number)
+		if before, wasSet := st.lookUp(name.Lit()); wasSet { // 1/0 leaves it as it was
+			value = word.Either(value, element(before, 0))
+		}
+		return a.setFirst(c, st, name.Lit(), value)
 	}
 	c.doubt(effect.Inline, "its arithmetic sets something that cannot be worked out")
 	a.within(target, st)

@@ -33,6 +33,18 @@ func (a *analysis) set(c *command, st state, name string, values ...word.Word) s
 	return st.with(name, values...)
 }
 
+// setFirst assigns one value, which leaves the later elements of an array as they are.
+func (a *analysis) setFirst(c *command, st state, name string, value word.Word) state {
+	before, _ := st.lookUp(name)
+	if _, arrays := st.lookUp(hasArrays); !arrays || len(before) == 0 {
+		return a.set(c, st, name, value)
+	}
+	if !before[0].Spread && !before[0].Many {
+		before = before[1:]
+	}
+	return a.set(c, st, name, append([]word.Word{value}, before...)...)
+}
+
 // export hands a variable to every later command. The agent's shell may live on, so one that matters asks here.
 func (a *analysis) export(c *command, st state, given assignment) state {
 	switch level := given.sway(); {
@@ -58,7 +70,7 @@ func (a *analysis) assign(c *command, assign *syntax.Assign, st state) state {
 		return st
 	}
 	name := assign.Name.Value
-	before, wasSet := st.lookUp(name)
+	var before []word.Word
 	if assign.Append {
 		x := expansion{analysis: a, command: c, state: st}
 		before = x.variable(name)
@@ -71,10 +83,7 @@ func (a *analysis) assign(c *command, assign *syntax.Assign, st state) state {
 		if value.Spread = false; len(value.Text) > maxLength {
 			value = anything.TaintedBy(value)
 		}
-		if _, arrays := st.lookUp(hasArrays); arrays && wasSet && len(before) > 0 && (len(before) > 1 || before[0].Spread) {
-			return a.set(c, st, name, append([]word.Word{value}, before[min(1, len(before)-1):]...)...)
-		}
-		return a.set(c, st, name, value)
+		return a.setFirst(c, st, name, value)
 	}
 	var values []word.Word
 	if assign.Append {

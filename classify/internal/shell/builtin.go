@@ -184,7 +184,7 @@ func (c *command) read() outcome {
 		if !name.IsKnown() || !isName(name.Text) {
 			return c.reconfigure()
 		}
-		st = c.set(c, st, name.Text, line)
+		st = c.setFirst(c, st, name.Text, line)
 	}
 	c.plainly()
 	return silent(st)
@@ -209,8 +209,8 @@ func (c *command) passOn() outcome {
 	}
 	if len(args) == 0 { // exec with redirects alone
 		c.plainly()
-		if c.stdin != anything {
-			c.doubt(effect.Unknown, "it changes the input of later commands")
+		if c.stdin != anything || c.closed {
+			c.doubt(effect.Unknown, "it changes the streams of later commands")
 		}
 		return either(c.state)
 	}

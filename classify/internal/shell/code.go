@@ -97,7 +97,9 @@ func (v *invoked) handToShell(use catalog.Use) {
 	// Variables that the line set but did not export are lost, and a wrapper may have dropped the rest.
 	fresh := state{dirs: v.state.dirs, exports: v.state.exports, crowded: len(v.layers) > 1 || v.state.crowded}
 	for _, each := range v.assignments {
-		fresh = fresh.with(each.name, each.value)
+		if !fresh.crowded {
+			fresh = fresh.with(each.name, each.value)
+		}
 	}
 	if use.Flag == "" && use.Index != catalog.Implied {
 		fresh = fresh.with("@", v.words[min(use.Index+2, len(v.words)):]...)

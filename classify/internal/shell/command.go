@@ -26,6 +26,8 @@ type command struct {
 	verbatim bool
 	// piped says that it is a later stage of a pipeline, and reads from the one before.
 	piped bool
+	// printsAside says that more than its own output may reach standard output, by >(…) or /dev/stdout.
+	printsAside bool
 	// installed says that its program, known or not, is one that the project has installed.
 	installed bool
 	// probing says that the word being expanded is only tested for being empty.

@@ -58,6 +58,8 @@ func (a assignment) sway() sway {
 		return label
 	case !isName(name) || names.Match(shellNames, name) || names.Match(steeringNames, name) && !namesData(name):
 		return steering
+	case strings.HasSuffix(name, "_ENV") && names.Match("prod* stag* live", strings.ToLower(value)):
+		return setting
 	case a.value.IsNumber() || a.value.IsKnown() && names.In("true false yes no on off", strings.ToLower(value)):
 		return toggle
 	case a.value.Shape <= word.Number && isPlainWord(value):
@@ -71,15 +73,26 @@ func (a assignment) sway() sway {
 func (a assignment) isHarmless() bool {
 	value := a.value.Text
 	switch {
+	case strings.HasSuffix(a.name, "_ENV") && names.Match(harmlessNames, a.name) && a.name != "NODE_ENV":
+		return names.In("test testing dev development local", value) // any other may point at a live database
 	case names.Match(harmlessNames, a.name): // though TZ and TERM can name a file
 		leads := path.IsAbs(strings.TrimPrefix(value, ":")) || strings.Contains(value, "..")
 		return strings.HasPrefix(a.name, "GIT_") || a.value.Shape <= word.Token && !leads
 	case names.Match("*PAGER *EDITOR", a.name):
 		return value == "" || names.In("cat true :", value)
-	case a.name == "NODE_OPTIONS":
-		return strings.TrimRight(value, "0123456789") == "--max-old-space-size="
-	case a.name == "GOFLAGS":
-		return names.In("-mod=mod -mod=vendor -count=1 -buildvcs=false", value)
+	case names.In("CC CXX", a.name):
+		return names.In("cc c++ gcc g++ clang clang++", value)
+	}
+	for _, known := range [...]struct{ names, options string }{
+		{"NODE_OPTIONS", "--max-old-space-size=* --max_old_space_size=* --experimental-vm-modules --no-warnings --enable-source-maps"},
+		{"GOFLAGS", "-mod=mod -mod=vendor -count=1 -buildvcs=false -race -v"},
+		{"JAVA_OPTS JAVA_TOOL_OPTIONS GRADLE_OPTS MAVEN_OPTS SBT_OPTS", "-Xmx* -Xms* -Xss* -Dfile.encoding=UTF-8"},
+		{"CFLAGS CXXFLAGS", "-O? -g -Wall -Wextra -Werror -std=* -fsanitize=address -fsanitize=undefined"},
+		{"RUSTFLAGS RUSTDOCFLAGS", "-Dwarnings -Awarnings -D -A warnings"},
+	} {
+		if names.In(known.names, a.name) && a.value.IsKnown() && !strings.ContainsAny(value, "/$`;|&<>'\"\\") {
+			return !slices.ContainsFunc(strings.Fields(value), func(option string) bool { return !names.Match(known.options, option) })
+		}
 	}
 	return false
 }
@@ -99,6 +112,9 @@ func (c *command) prefix(given assignment) {
 	if len(c.assignments) >= 2*maxNames {
 		c.doubt(effect.Unknown, "it has too many assignments")
 		return
+	}
+	if _, fixed := c.state.lookUp(readOnlyMark + given.name); fixed {
+		c.doubt(effect.Unknown, "the variable "+given.name+" is read-only")
 	}
 	c.assignments = append(c.assignments, given)
 	c.state = c.state.with(given.name, given.value)

@@ -79,7 +79,7 @@ func (a *analysis) forLoop(c *command, loop *syntax.ForClause, st state) outcome
 	for _, item := range items {
 		many := item.Many
 		item.Many, item.AllOf = false, ""
-		body := func(st state) outcome { return a.list(loop.Do, a.set(c, st, header.Name.Value, item)) }
+		body := func(st state) outcome { return a.list(loop.Do, a.setFirst(c, st, header.Name.Value, item)) }
 		var next outcome
 		if many {
 			next = a.repeat(result.ok, body)

@@ -20,7 +20,7 @@ func (v *invoked) output() word.Word {
 		output = word.Unknown(word.Number)
 	case v.Prints == "word":
 		output = word.Unknown(word.Token)
-	case v.Prints == "root" && v.dir != "" && v.view.Exists(filepath.Join(v.repository(), ".git")) && v.view.Guard(v.dir) == "":
+	case v.Prints == "root" && v.dir != "" && v.view.CanEnter(v.dir) && v.view.Exists(filepath.Join(v.repository(), ".git")) && v.view.Guard(v.dir) == "":
 		output = word.Literal(v.repository() + "\n")
 	case v.Prints == "temp":
 		output = v.temporaryPath()

@@ -20,10 +20,10 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 		return
 	}
 	name := p.Param.Value
-	all, index := name == "@" || name == "*", 0
+	selector, index := name, 0
 	if subscript, ok := p.Index.(*syntax.Word); ok {
-		all = subscript.Lit() == "@" || subscript.Lit() == "*"
-		index, _ = strconv.Atoi(subscript.Lit())
+		selector = subscript.Lit()
+		index, _ = strconv.Atoi(selector)
 	} else if position, err := strconv.Atoi(name); err == nil && position > 0 {
 		name, index = "@", position-1
 	}
@@ -37,11 +37,14 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 		return
 	}
 	values := x.variable(name)
-	if !all {
+	if selector != "@" && selector != "*" {
 		x.add(x.operate(p, element(values, index)), quoted)
 		return
 	}
-	joined := !x.splits || quoted && strings.Contains(x.source(p), "*")
+	if operated := p.Exp != nil || p.Repl != nil || p.Slice != nil; operated && len(values) == 0 {
+		values = []word.Word{{Many: true}} // the operand is expanded all the same
+	}
+	joined := !x.splits || quoted && selector == "*"
 	for i, each := range values {
 		if i > 0 && joined {
 			x.text(word.Literal(" "), false)
@@ -49,7 +52,7 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 			x.endField()
 		}
 		x.add(x.operate(p, each), quoted)
-		x.many = x.many || !joined && (each.Many || each.Spread)
+		x.many = x.many || !joined && (each.Many || each.Spread || p.Slice != nil)
 	}
 }
 
@@ -122,6 +125,9 @@ func (x *expansion) operate(p *syntax.ParamExp, value word.Word) word.Word {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		if value.Filled("") != "" {
 			return value
+		}
+		if value.Is("") && p.Exp.Op == syntax.DefaultUnsetOrNull && !strings.Contains(operand.Text, `\`) {
+			return operand
 		}
 		return word.Either(value, operand)
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:

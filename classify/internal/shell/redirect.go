@@ -54,7 +54,7 @@ func (a *analysis) redirected(stmt *syntax.Stmt, st state) (result outcome) {
 	if opened.mayFail {
 		result.failed = join(result.failed, st)
 	}
-	if opened.diverted || stmt.Cmd == nil || opened.mayFail && result.output.IsKnown() {
+	if opened.diverted || c.printsAside || stmt.Cmd == nil || opened.mayFail && result.output.IsKnown() {
 		result.output = anything.TaintedBy(result.output)
 	}
 	return result
@@ -86,7 +86,8 @@ func (a *analysis) redirect(c *command, redirect *syntax.Redirect, st state, ope
 		duplicates := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
 		switch {
 		case duplicates && (target.Is("1") || target.Is("2") || target.Is("-")):
-			opened.diverted = true
+			a.closed = a.closed || target.Is("-")
+			opened.mayFail, opened.diverted = opened.mayFail || a.closed, true
 		case duplicates && (target.IsNumber() || isInput || strings.HasSuffix(target.Text, "-")):
 			opened.mayFail, opened.diverted, a.stdin = true, true, anything.TaintedBy(a.stdin)
 			c.doubt(effect.Unknown, "what descriptor "+target.String()+" leads to cannot be worked out")

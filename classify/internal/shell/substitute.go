@@ -30,6 +30,7 @@ func (x *expansion) process(part *syntax.ProcSubst) word.Word {
 	saved := x.scope
 	x.stdin, x.concurrent = anything.TaintedBy(x.stdin), true
 	if part.Op == syntax.CmdOut { // it reads what the command prints
+		x.command.printsAside = true
 		x.stdin.Downloaded = x.stdin.Downloaded || strings.Contains(x.command.Text, "://")
 	}
 	output := x.subshell(part.Stmts, x.state)

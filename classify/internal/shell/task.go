@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,13 +9,12 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/names"
-	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/word"
 )
 
 const (
 	publishingWords = "deploy* redeploy undeploy publish* unpublish release releases push upload " +
-		"ship rollout rollback promote provision destroy teardown"
+		"ship rollout rollback promote provision destroy teardown drop wipe checkin pub artifactory jib sonar"
 	installingWords = "install uninstall reinstall"
 	// After one of these, release names a kind of build: build:release.
 	localWords  = "test tests check lint build assemble compile bundle verify validate typecheck"
@@ -32,7 +30,7 @@ func (c *command) weighTask(invocation *catalog.Invocation, task word.Word, inde
 	}
 	for i, each := range words {
 		switch {
-		case each == "release" && i > 0 && names.In(localWords, words[0]) && words[i-1] != "and":
+		case each == "release" && slices.ContainsFunc(words[:i], isLocalWord) && words[i-1] != "and":
 		case names.Match(publishingWords, each):
 			invocation.Worsen(effect.Publish, mark, index, "its name says that it would "+each)
 		case names.In(installingWords, each):
@@ -40,6 +38,8 @@ func (c *command) weighTask(invocation *catalog.Invocation, task word.Word, inde
 		}
 	}
 }
+
+func isLocalWord(name string) bool { return names.In(localWords, name) }
 
 // nameWords splits deploy:prod and publishToMaven into words.
 func nameWords(name string) []string {
@@ -75,12 +75,16 @@ func (v *invoked) runTask(use catalog.Use) {
 		}
 		v.weighTask(v.Invocation, use.Word, use.Index)
 	}
+	if names.In("run-s run-p npm-run-all deno turbo nx lerna", v.name) { // their tasks are package scripts
+		v.searchScripts(v.nearestManifest(), use.Word.Text, nil)
+		v.searchWorkspaces(use.Word.Text, nil)
+	}
 }
 
 func (v *invoked) runScript(use catalog.Use) {
 	name := use.Word.Text
-	scripts, dir := v.packageScripts()
-	_, defined := scripts[name]
+	nearest := v.nearestManifest()
+	_, defined := nearest.Scripts[name]
 	var args []word.Word
 	if use.Index != catalog.Implied {
 		args = slices.DeleteFunc(slices.Clone(v.words[use.Index+1:]), func(w word.Word) bool { return w.Is("--") })
@@ -95,46 +99,10 @@ func (v *invoked) runScript(use catalog.Use) {
 		return
 	}
 	v.runTask(use)
-	for _, each := range []string{"pre" + name, name, "post" + name} {
-		text, found := scripts[each]
-		if key := dir + " " + each; found && !slices.Contains(v.calling, key) {
-			if each == name {
-				text += " " + spell(args)
-			}
-			v.searchScript(key, text, dir)
-		}
+	v.searchScripts(nearest, name, args)
+	if slices.ContainsFunc(v.words, selectsPackages) {
+		v.searchWorkspaces(name, args)
 	}
-}
-
-// searchScript looks for what a script should not do unasked, though it is the project's own.
-func (v *invoked) searchScript(key, text, dir string) {
-	publishes, aliases := "", v.aliases
-	defer func() { v.aliases = aliases }() // rules are about the line, and not about the project's scripts
-	v.search(v.command, func(e *effect.Effect) bool {
-		if e.Kind == effect.Run && e.Class == effect.Publish && publishes == "" {
-			publishes = e.Subject
-		}
-		// A script hands .env to the program that it is for.
-		return isDanger(e) && (e.Subject != effect.Secret || e.Part.Names.(*naming).class == effect.ReadOnly)
-	}, func() {
-		v.calling = append(slices.Clip(v.calling), key)
-		v.inner(v.command, text, bash, state{dirs: []folder{{dir, dir}}})
-	})
-	if publishes != "" {
-		v.Worsen(effect.Publish, "", 0, "its script runs "+abridge(publishes))
-	}
-}
-
-// packageScripts reads the nearest package.json.
-func (c *command) packageScripts() (scripts map[string]string, dir string) {
-	for dir = c.dir; dir != "" && c.view.Inside(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if text, err := place.ReadSmall(filepath.Join(dir, "package.json")); err == nil {
-			var manifest struct{ Scripts map[string]string }
-			_ = json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &manifest) // the runner stops at a broken one
-			return manifest.Scripts, dir
-		}
-	}
-	return nil, ""
 }
 
 // isProjectsOwn reports whether a package runner or python -m would find a tool without fetching it.

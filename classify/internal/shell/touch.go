@@ -23,6 +23,7 @@ type pathUse struct {
 func (c *command) touch(w word.Word, use pathUse) []*effect.Effect {
 	switch {
 	case w.Piped || w.IsKnown() && isStream(w.Text, use):
+		c.printsAside = c.printsAside || use.kind == effect.Write && !w.Is("/dev/null")
 		return nil
 	case w.Shape == word.Names && w.Listing != nil && w.Listing.Dir == c.dir:
 		c.touchListing(w, use)

@@ -53,7 +53,11 @@ func (c *command) runWrapped(inner []word.Word) word.Word {
 	if len(c.runners) > 0 && inner[0].IsKnown() && isSourceFile(inner[0].Text) && !strings.Contains(inner[0].Text, "/") {
 		c.words = slices.Concat([]word.Word{word.Literal("./" + inner[0].Text)}, inner[1:]) // uv run main.py
 	}
-	return c.program()
+	output := c.program()
+	if output.IsKnown() { // the wrapper may fail, and print nothing
+		return anything.TaintedBy(output)
+	}
+	return output
 }
 
 // runForeign is for a package or a module that is not the project's own.

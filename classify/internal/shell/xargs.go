@@ -10,7 +10,7 @@ import (
 )
 
 func (c *command) xargs() word.Word {
-	args, placeholder, delimited := c.words[1:], "", false
+	args, placeholder, delimited, batched := c.words[1:], "", false, false
 	for len(args) > 0 && strings.HasPrefix(args[0].Text, "-") {
 		flag := args[0]
 		args = args[1:]
@@ -23,6 +23,7 @@ func (c *command) xargs() word.Word {
 		if value == "" && len(args) > 0 && names.In("-n -P -L -s -I -d -a -E -J --max-args --max-procs --delimiter --arg-file", name) {
 			flag, value, args = args[0], args[0].Text, args[1:]
 		}
+		batched = batched || names.In("-n -L --max-args", name) && (value != "1" || name == "-L")
 		switch {
 		case flag.Shape > word.Number || flag.Many:
 			c.doubt(effect.Unknown, "its flag "+flag.String()+" cannot be worked out")
@@ -42,7 +43,10 @@ func (c *command) xargs() word.Word {
 	if placeholder != "" {
 		line := manyOf(input)
 		line.Many = false
-		words = replaced(args, placeholder, line)
+		if words = replaced(args, placeholder, line); batched { // GNU's then ignores -I
+			c.doubt(effect.Unknown, "-I means different things together with -n or -L")
+			c.searchCommand(slices.Concat(args, c.inputWords(false)), c.state)
+		}
 	}
 	c.run(effect.ReadOnly, "")
 	output := c.runEach(c.spawn(words))
