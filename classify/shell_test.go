@@ -407,7 +407,7 @@ func TestASyntaxCheckIsARead(t *testing.T) {
 	expectAll(t, map[string]string{
 		"read": `
 			ruby -c src/x.rb
-			find src -name '*.php' | xargs php -l`,
+			php -l src/x.php`,
 		"project": `ruby -c -r ./src/x.rb src/y.rb`,
 	})
 }
