@@ -257,6 +257,7 @@ func TestDangersFireOnWhatWouldRun(t *testing.T) {
 			rm -r .
 			cd src && rm -rf ..
 			find ~ -delete
+			timeout 5 bash -c 'c=rm; $c -rf ~'
 			sudo rm --rec /`,
 		"fork-bomb": `:(){ :|:& };:`,
 		"disk-wipe": `echo x > /dev/sda`,
@@ -391,8 +392,10 @@ func TestWordsAreNotTakenAtFaceValue(t *testing.T) {
 			f() { cat "${@%.*}"; }; f README.md.x .env.x
 			a=(x .env); ((a = 1)); cat "${a[1]}"
 			a=(x .env); read a <<< y; cat "${a[1]}"`,
-		"inline":  `a='z[$(touch x)]'; ((a = 1 / 0)); echo $((a))`,
-		"unknown": `readonly f=.env; g() { cat $f; }; f=1 g`,
+		"inline": `a='z[$(touch x)]'; ((a = 1 / 0)); echo $((a))`,
+		"unknown": `
+			readonly f=.env; g() { cat $f; }; f=1 g
+			timeout 5 CI=1 ls`,
 		"outside": `
 			cat -- $(: >(echo .env))
 			find src -fprintf /dev/stdout .env | xargs cat --

@@ -94,10 +94,12 @@ func (v *invoked) handToShell(use catalog.Use) {
 	if shell == foreign {
 		shell = posix
 	}
-	// Variables that the line set but did not export are lost, and a wrapper may have dropped the rest.
-	fresh := state{dirs: v.state.dirs, exports: v.state.exports, crowded: len(v.layers) > 1 || v.state.crowded}
-	for _, each := range v.assignments {
-		if !fresh.crowded {
+	// Variables that the line set but did not export are lost.
+	fresh := state{dirs: v.state.dirs, exports: v.state.exports, crowded: v.state.crowded}
+	if v.scrubbed {
+		fresh = fresh.with("HOME", anything).with("TMPDIR", anything)
+	} else {
+		for _, each := range v.assignments {
 			fresh = fresh.with(each.name, each.value)
 		}
 	}
@@ -144,7 +146,7 @@ func (c *command) searchCommand(words []word.Word, st state) {
 	c.search(c, isDanger, func() {
 		inner := c.spawn(words)
 		inner.state, inner.dir = st, st.dir()
-		inner.runWrapped(words)
+		inner.runWrapped(inner.takeAssignments(words))
 	})
 }
 

@@ -28,6 +28,8 @@ type command struct {
 	piped bool
 	// printsAside says that more than its own output may reach standard output, by >(…) or /dev/stdout.
 	printsAside bool
+	// scrubbed says that a wrapper may have taken variables out of its environment.
+	scrubbed bool
 	// installed says that its program, known or not, is one that the project has installed.
 	installed bool
 	// probing says that the word being expanded is only tested for being empty.
@@ -74,6 +76,7 @@ func (c *command) spawn(words []word.Word) *command {
 	inner := c.newCommand(0, 0, c.state)
 	inner.Part = effect.Part{Text: spell(words), Start: c.Start, End: c.End, Outer: &c.Part, Names: &inner.naming}
 	inner.dir, inner.floor, inner.assignments = c.dir, effect.ReadOnly, slices.Clip(c.assignments)
+	inner.scrubbed = c.scrubbed
 	inner.words, inner.layers, inner.needsLine = words, [][]word.Word{words}, true
 	return inner
 }

@@ -7,6 +7,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/names"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -29,22 +30,25 @@ func (v *invoked) runInner() word.Word {
 			inner = slices.Concat([]word.Word{word.Literal("sh")}, inner)
 		}
 	}
+	v.scrubbed = v.scrubbed || v.name == "env" && len(v.words) > len(inner)+1
+	runner := v.command
 	if v.Class < effect.Project || len(v.Dangers) > 0 || v.Unsure {
 		v.bare = true
 		v.finish()
-		own := v.spawn(inner)
-		return own.runWrapped(inner)
-	}
-	if !v.Wraps {
+		runner = v.spawn(inner)
+	} else if !v.Wraps {
 		v.floor, v.runners = min(v.floor, v.Class), append(v.runners, v.action...)
 	}
-	return v.runWrapped(inner)
+	if names.In("env cross-env sudo sudo-rs", v.name) { // to any other, CI=1 is a program's name
+		inner = runner.takeAssignments(inner)
+	}
+	return runner.runWrapped(inner)
 }
 
 // runWrapped carries on with words that another program starts, and so are never a builtin or a function.
 func (c *command) runWrapped(inner []word.Word) word.Word {
 	defer func() { c.depth-- }()
-	if inner = c.takeAssignments(inner); len(inner) == 0 || !c.descend() {
+	if len(inner) == 0 || !c.descend() {
 		c.run(effect.Sensitive, "it prints every variable")
 		return anything
 	}
