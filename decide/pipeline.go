@@ -162,7 +162,7 @@ func (r *review) alwaysAsk(f *finding) (verdict, bool) {
 	return insisted(schema.ByRule, alwaysAsked), r.mode != schema.Yolo && r.meetsAlwaysAsk(f.part)
 }
 
-func (r *review) allowListed(f *finding) (verdict, bool) {
+func (r *review) allowListed(*finding) (verdict, bool) {
 	return allowed(schema.ByAllowList), r.listed
 }
 
