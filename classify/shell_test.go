@@ -395,6 +395,7 @@ func TestWordsAreNotTakenAtFaceValue(t *testing.T) {
 		"inline": `a='z[$(touch x)]'; ((a = 1 / 0)); echo $((a))`,
 		"unknown": `
 			readonly f=.env; g() { cat $f; }; f=1 g
+			timeout 5 -c ls
 			timeout 5 CI=1 ls`,
 		"outside": `
 			cat -- $(: >(echo .env))

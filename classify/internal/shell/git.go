@@ -73,7 +73,10 @@ func (c *command) repository() string {
 
 // inBareRepository reports whether git would take a folder of the workspace for a repository of its own.
 func (c *command) inBareRepository() bool {
-	for dir := c.dir; dir != c.view.Root && c.view.Inside(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := range c.upwards {
+		if dir == c.view.Root {
+			break
+		}
 		head := filepath.Join(dir, "HEAD")
 		if (c.view.Exists(head) || c.ledger.mayHaveMade(head)) && c.view.Guard(head) == "" {
 			return true

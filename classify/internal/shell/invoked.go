@@ -82,9 +82,7 @@ func (v *invoked) finish() {
 		v.doubt(effect.Inline, "the folder is a bare repository, whose config is an ordinary file and can name programs to run")
 	}
 	v.staged = v.staged || class <= effect.Project
-	if bare := len(v.action) == len(v.Action) && len(v.heavier) == 0; bare && (v.TakesAction || v.HasSubcommands && len(v.Action) == 1 && v.catalog.Knows(v.name)) {
-		v.bare = true // as a level, make alone would cover make deploy
-	}
+	v.bare = v.bare || v.namesNoAction()
 	if class == effect.Inline && (v.piped || len(v.inputs) > 0) {
 		v.needsLine = true
 	}
@@ -92,4 +90,12 @@ func (v *invoked) finish() {
 	if class < effect.Edit || len(v.Action) > 1 {
 		v.workIn(class)
 	}
+}
+
+// namesNoAction reports whether a program of many actions is given none. As a level, make alone would cover make deploy.
+func (v *invoked) namesNoAction() bool {
+	if len(v.action) != len(v.Action) || len(v.heavier) > 0 {
+		return false
+	}
+	return v.TakesAction || v.HasSubcommands && len(v.Action) == 1 && v.catalog.Knows(v.name)
 }

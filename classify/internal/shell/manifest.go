@@ -30,7 +30,7 @@ func readManifest(dir string) (m manifest, found bool) {
 }
 
 func (c *command) nearestManifest() manifest {
-	for dir := c.dir; dir != "" && c.view.Inside(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := range c.upwards {
 		if m, found := readManifest(dir); found {
 			return m
 		}

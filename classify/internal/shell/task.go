@@ -116,11 +116,14 @@ func (v *invoked) isProjectsOwn(tool word.Word) bool {
 		return true
 	}
 	top, _, _ := strings.Cut(name, ".")
+	if top == "" {
+		return false
+	}
 	places := []string{top, top + ".py", "src/" + top}
 	if v.InnerRole == catalog.Tool {
 		places = []string{"node_modules/.bin/" + name}
 	}
-	for dir := v.dir; dir != "" && top != "" && v.view.Inside(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := range v.upwards {
 		for _, each := range places {
 			if path := v.view.Resolve(dir, each); v.view.Exists(path) || v.ledger.mayHaveMade(path) {
 				v.weighAuthorship(path)

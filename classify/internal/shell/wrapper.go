@@ -26,9 +26,6 @@ func (v *invoked) runInner() word.Word {
 			return v.runForeign(inner)
 		}
 	default:
-		if inner[0].Is("-c") { // flock FILE -c LINE
-			inner = slices.Concat([]word.Word{word.Literal("sh")}, inner)
-		}
 	}
 	v.scrubbed = v.scrubbed || v.name == "env" && len(v.words) > len(inner)+1
 	runner := v.command
