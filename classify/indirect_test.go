@@ -149,3 +149,22 @@ func TestBuiltinsAndWordsAreReadAsBashReadsThem(t *testing.T) {
 		`set -- .env a; x=; cat "${x:-$@}"`,
 	)
 }
+
+func TestFilterRepoChangesThePathsThatItRemoves(t *testing.T) {
+	p := newProject(t)
+	for line, want := range map[string][]string{
+		"git filter-repo --path docs --invert-paths":           {p.Root + "/docs"},
+		"git filter-repo --path docs":                          {p.Root, p.Root + "/docs"},
+		"git filter-repo --path docs --invert-paths --dry-run": nil,
+	} {
+		var changed []string
+		for _, e := range p.effects(line) {
+			if e.Kind != effect.Danger && e.ChangedByGit {
+				changed = append(changed, e.Subject)
+			}
+		}
+		if slices.Sort(changed); !slices.Equal(slices.Compact(changed), want) {
+			t.Errorf("%q changes %v, want %v", line, changed, want)
+		}
+	}
+}

@@ -1,10 +1,6 @@
 package bash
 
-import (
-	"mvdan.cc/sh/v3/syntax"
-
-	"permit-rpc/classify/internal/word"
-)
+import "mvdan.cc/sh/v3/syntax"
 
 // aborts are the errors, such as a division by zero, after which bash drops the rest of a line and goes on with the next.
 type aborts struct {
@@ -26,17 +22,9 @@ func (in *interpreter) resume(result outcome, stmt *syntax.Stmt, rest []*syntax.
 	if len(rest) > 0 && rest[0].Pos().Line() == stmt.End().Line() {
 		return result
 	}
-	result = printing(join(result.after(), *in.aborts.left), mayBeMissing(result.output))
+	result = printing(join(result.after(), *in.aborts.left), result.output.OrNothing())
 	if !in.scope.nested { // one in an eval may end the line around it too
 		in.aborts.left = nil
 	}
 	return result
-}
-
-// mayBeMissing is the output of a command that may not get to print it.
-func mayBeMissing(output word.Word) word.Word {
-	if output.Filled("") != "" {
-		return word.Any(output)
-	}
-	return output
 }

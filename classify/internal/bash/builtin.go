@@ -140,7 +140,8 @@ func runArguments(c *command) outcome {
 	}
 	c.rec.Facts.Unwrap(args)
 	result := c.dispatch()
-	if name == "exec" || (name == "command" && c.dialect() == zsh) { // these look for a program, not a builtin
+	looksForProgram := name == "exec" || (name == "command" && c.dialect() == zsh)
+	if looksForProgram || (name == "builtin" && builtinNamed(args[0].Text) == nil) { // so it may find nothing to run
 		result = result.or(unchanged(c.state))
 	}
 	return result

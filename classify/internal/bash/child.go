@@ -40,10 +40,19 @@ func (p *parentShell) inherited(from *program.Command, script program.Script) st
 	case program.InheritSome:
 		child = state{env: own.env, varsUnknown: own.varsUnknown}.with("HOME", word.Any()).with("TMPDIR", word.Any())
 	case program.InheritEnv: // variables that the line set but did not export are lost
-		child = state{env: own.env, varsUnknown: own.varsUnknown}.withAll(from.Record.Facts.Env)
+		child = state{env: own.env, varsUnknown: own.varsUnknown}
+		for _, name := range [...]string{"HOME", "TMPDIR"} { // these are exported already, or an outer wrapper took them away
+			if _, changed := own.lookUp(name); changed {
+				child = child.with(name, word.Any())
+			}
+		}
+		child = child.withAll(from.Record.Facts.Env)
 	case program.InheritAll: // with what wrappers such as env have added since
 		added := from.Record.Facts.Env
 		child = own.withAll(added[min(len(p.state.env), len(added)):])
+	}
+	for _, name := range script.Unset {
+		child = child.with(name, word.Any())
 	}
 	if script.Args != nil {
 		child = child.with("@", script.Args...)

@@ -145,6 +145,9 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
+			if x.cmd.dialect() == posix && x.startsBashExpansion(part, quoted) {
+				x.cmd.rec.Opaque(effect.Inline, "sh may be bash, which expands $[…], $'…' and $\"…\"")
+			}
 			x.literal(part.Value, quoted)
 		case *syntax.SglQuoted:
 			x.add(x.singleQuoted(part), true)
@@ -164,6 +167,14 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.opaque(part, "is a kind of word that is not understood")
 		}
 	}
+}
+
+// startsBashExpansion reports whether a $ that is plain text to POSIX means more to bash.
+func (x *expansion) startsBashExpansion(lit *syntax.Lit, quoted bool) bool {
+	scope := &x.cmd.in.scope
+	_, end := scope.span(lit)
+	text := lit.Value + scope.text[end:min(end+1, len(scope.text))]
+	return strings.Contains(text, "$[") || (!quoted && (strings.Contains(text, "$'") || strings.Contains(text, `$"`)))
 }
 
 // opaque is for syntax in which a shell can run commands that the parser does not show.
@@ -213,7 +224,8 @@ func (x *expansion) literal(text string, quoted bool) {
 		if escaped {
 			i++
 		}
-		if special := strings.IndexByte(`*?[]\`, text[i]) >= 0; special && (quoted || escaped) {
+		special := strings.IndexByte(`*?[]\`, text[i]) >= 0
+		if (quoted || escaped) && (special || strings.IndexByte(specialInBrackets, text[i]) >= 0) {
 			pattern.WriteByte('\\')
 		} else if special {
 			x.globs = true
@@ -267,7 +279,7 @@ func (x *expansion) text(value word.Word, globs bool) {
 	pattern := value.Text
 	if globs {
 		x.globs = x.globs || strings.ContainsAny(pattern, "*?[")
-	} else if x.splits && strings.ContainsAny(pattern, `*?[]\`) {
+	} else if x.splits && (strings.ContainsAny(pattern, `*?[]\`) || (x.globs && strings.ContainsAny(pattern, specialInBrackets))) {
 		pattern = globEscaper().Replace(pattern)
 	}
 	x.extend(value, pattern)
@@ -288,6 +300,7 @@ func (x *expansion) endField() {
 	if x.started {
 		ended := field{Word: x.current.Word()}
 		mayVanishOrSplit := ended.Shape > word.Token || ended.Filled("") == ""
+		ended.Splits = ended.Many && !mayVanishOrSplit && !ended.IsKnown()
 		ended.Many = x.many || (ended.Many && mayVanishOrSplit)
 		if x.globs {
 			ended.pattern = x.pattern.Word().Text

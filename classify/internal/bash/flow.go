@@ -2,6 +2,7 @@ package bash
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -22,8 +23,8 @@ func (in *interpreter) sequence(stmts []*syntax.Stmt, st state, isScript bool) o
 	for i, stmt := range stmts {
 		next := in.statement(stmt, result.after())
 		next.output = bothOutputs(result.output, next.output)
-		if i > 0 && next.output.IsKnown() && next.output.Text != "" { // the shell may stop before it gets here
-			next.output = word.Any(next.output)
+		if i > 0 { // the shell may stop before it gets here
+			next.output = next.output.OrNothing()
 		}
 		result = next
 		if isScript && in.aborts.left != nil {
@@ -49,10 +50,7 @@ func withOptionalOutput(first, second word.Word) word.Word {
 	if first.IsNumber() && second.IsNumber() {
 		return word.Either(first, second)
 	}
-	if second.IsKnown() && second.Text != "" {
-		second = word.Any(second)
-	}
-	return bothOutputs(first, second)
+	return bothOutputs(first, second.OrNothing())
 }
 
 // partlyRead is an input of which another command may have read a part.
@@ -83,7 +81,7 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 		result.ok, result.failed = result.failed, result.ok
 	}
 	if detached {
-		result.ok, result.failed = st, st
+		result = printing(st, result.output.OrNothing()) // a job gets no input
 		in.rec.Changes.Background = true
 	}
 	return result
@@ -119,6 +117,9 @@ func (in *interpreter) compound(head *command, cmd syntax.Command, st state) out
 	case *syntax.Block:
 		return in.list(cmd.Stmts, st)
 	case *syntax.Subshell:
+		if in.scope.dialect == posix && strings.HasPrefix(in.scope.source(cmd), "((") {
+			head.rec.Opaque(effect.Inline, "sh may be bash, to which (( starts arithmetic")
+		}
 		return printing(st, in.subshell(cmd.Stmts, st))
 	case *syntax.TimeClause:
 		if cmd.Stmt == nil {
@@ -171,7 +172,7 @@ func (in *interpreter) subshell(stmts []*syntax.Stmt, st state) word.Word {
 	jumps, outer := in.jumps, in.aborts
 	output := in.list(stmts, st).output
 	if in.aborts.count != outer.count {
-		output = mayBeMissing(output)
+		output = output.OrNothing()
 	}
 	in.jumps, in.aborts = jumps, outer
 	return output

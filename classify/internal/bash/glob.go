@@ -8,8 +8,11 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
+// specialInBrackets negate a set or make a range, unless they are quoted.
+const specialInBrackets = "!^-"
+
 var globEscaper = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `!`, `\!`, `^`, `\^`, `-`, `\-`)
 })
 
 // appendMatches appends the paths that a field matches, or else the field itself.

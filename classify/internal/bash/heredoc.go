@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 func (c *command) heredoc(redirect *syntax.Redirect) word.Word {
@@ -19,12 +20,34 @@ func (c *command) heredoc(redirect *syntax.Redirect) word.Word {
 	if redirect.Hdoc == nil {
 		return word.Word{}
 	}
+	body := redirect.Hdoc
+	if redirect.Op == syntax.DashHdoc {
+		body = withoutIndent(body)
+	}
 	if quoted {
-		return literal(redirect.Hdoc.Lit())
+		return literal(body.Lit())
 	}
 	x := expansion{cmd: c, state: c.state, escapable: "$`\\"}
-	x.parts(redirect.Hdoc.Parts, true)
+	x.parts(body.Parts, true)
 	return x.current.Word()
+}
+
+var indent = lazy.Regexp(`\n\t+`)
+
+// withoutIndent drops the tabs that start each line, as <<- does.
+func withoutIndent(body *syntax.Word) *syntax.Word {
+	parts := slices.Clone(body.Parts)
+	for i, part := range parts {
+		if lit, isLit := part.(*syntax.Lit); isLit {
+			stripped := *lit
+			if i == 0 {
+				stripped.Value = strings.TrimLeft(lit.Value, "\t")
+			}
+			stripped.Value = indent().ReplaceAllString(stripped.Value, "\n")
+			parts[i] = &stripped
+		}
+	}
+	return &syntax.Word{Parts: parts}
 }
 
 // delimiter is the text that ends a here-document, and whether any of it is quoted.

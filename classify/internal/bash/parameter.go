@@ -29,6 +29,9 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 	}
 	// These tell whether a secret is set, and nothing of its value.
 	if p.Length {
+		if _, assigned := x.state.lookUp(name); !assigned {
+			x.cmd.in.mayAbort(x.state) // under set -u
+		}
 		x.add(word.Unknown(word.Number), true)
 		return
 	}
@@ -42,6 +45,9 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 		return
 	}
 	if selector != "@" && selector != "*" {
+		if p.Exp == nil && element(values, index).Is("") { // it may be unset, which is an error under set -u
+			x.cmd.in.mayAbort(x.state)
+		}
 		x.add(x.operate(p, element(values, index)), quoted)
 		return
 	}

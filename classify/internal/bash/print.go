@@ -76,7 +76,7 @@ func conversions(format string) (verbs string) {
 func formatted(format word.Word, args []word.Word) (output word.Word) {
 	text := strings.ReplaceAll(format.Text, `\n`, "\n")
 	before, after, hasVerb := strings.Cut(text, "%s")
-	if !format.IsKnown() || strings.ContainsAny(before+after, `%\`) || len(args) > maxPrintedWords || len(text) > 1024 ||
+	if !format.IsKnown() || format.StartsWithDash() || strings.ContainsAny(before+after, `%\`) || len(args) > maxPrintedWords || len(text) > 1024 ||
 		slices.ContainsFunc(args, func(arg word.Word) bool { return arg.Many }) {
 		return word.Any()
 	}

@@ -53,7 +53,7 @@ func (in *interpreter) redirected(stmt *syntax.Stmt, st state) (result outcome) 
 		c.rec.Change(path, record.Change{Authored: true, Content: content, Downloaded: downloaded})
 	}
 	if opened.mayFail {
-		result.failed = join(result.failed, st)
+		result.failed, result.output = join(result.failed, st), result.output.OrNothing()
 	}
 	if opened.diverted || c.rec.PrintsAside || stmt.Cmd == nil || (opened.mayFail && result.output.IsKnown()) {
 		result.output = word.Any(result.output)
@@ -131,11 +131,14 @@ func (r *redirects) open(operator syntax.RedirOperator, target word.Word) {
 	if operator == syntax.RdrIn {
 		kind = effect.Read
 	}
-	opened := rec.Touch(target, record.Use{Kind: kind, Redirect: true})
+	opened := rec.Touch(target, record.Use{Kind: kind, Redirect: true, AlsoRead: operator == syntax.RdrInOut})
 	if opened == nil {
 		return
 	}
 	rec.Facts.NoteRedirect(operator.String(), word.Quote(opened.Subject))
+	if kind == effect.Read && (opened.Folder || rec.Recorder.Changes.NamesIn(opened.Subject) != nil) {
+		rec.Opaque(effect.Unknown, "its input is a folder, which it can search as /dev/stdin")
+	}
 	if kind == effect.Write {
 		r.written = append(r.written, opened.Subject)
 		rec.Change(opened.Subject, record.Change{Authored: true})

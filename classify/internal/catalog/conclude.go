@@ -131,6 +131,10 @@ func (r *reader) applyForms(level int, effective *behaviour) (milder bool) {
 	for i := range forms {
 		each := &forms[i]
 		matches, holds := each.holds(&in)
+		endsPlainUse := plain >= effect.Edit && each.behaviour.text.Does != "" && each.behaviour.class < plain
+		if !holds && endsPlainUse && each.mayHold(&in) {
+			r.noteUncertain("one of its words cannot be worked out, and could make it another action")
+		}
 		// A form that no word calls for, such as "with no operand", is the entry's own and not its subcommands'.
 		if !holds || (len(matches) == 0 && level < len(r.levels)-1) {
 			continue
@@ -174,7 +178,8 @@ func (r *reader) giveRoles(b *behaviour, mayRunUnasked bool) {
 	operands, counts := r.given.operands, b.args.counts(len(r.given.operands))
 	for i, each := range b.args {
 		for _, operand := range operands[:counts[i]] {
-			last := operand.Index == len(r.words)-1 && operand.Word.Shape <= word.Token
+			// In a batch of xargs, the word before it may be the last.
+			last := operand.Index == len(r.words)-1 && operand.Word.Shape <= word.Token && !r.words[operand.Index-1].Many
 			if operand.Word.Many && !each.many && !last {
 				r.noteUncertain(operand.Word.String() + " could expand to zero or several words; put it in double quotes")
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -27,6 +28,9 @@ func (r *reader) readFlag() bool {
 	case text[0] == '-':
 		if current.Many && current.Shape > word.Token {
 			r.noteUncertain(current.String() + " cannot be worked out, and could hold more flags")
+		}
+		if !current.IsKnown() && current.Filled("") == "-" && r.minds(nil) {
+			r.noteUncertain(current.String() + " may be a lone dash, which is an operand")
 		}
 		if !r.readWhole(text) {
 			r.readCluster(text, 1)
@@ -128,12 +132,31 @@ func (r *reader) readCluster(text string, start int) {
 		case !known:
 			r.takeUnknownFlag(name, 0)
 		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && r.leaf().style != "apart":
+			r.checkAttached(spec, i+1)
 			r.takeValues(name, spec, i+1)
 			return
 		default:
 			r.takeValues(name, spec, 0)
 		}
 	}
+}
+
+// checkAttached is for a one-letter flag's value. If that turns out empty, as in -e"$x", the flag takes the next word.
+func (r *reader) checkAttached(spec flag, valueAt int) {
+	current, rest := r.words[r.at], r.words[r.at+1:]
+	if len(rest) > 0 && !spec.optional && current.From(valueAt).Filled("") == "" && r.minds(&rest[0]) {
+		r.noteUncertain(current.String() + " takes the next word if its value is empty; write the value as a word of its own")
+	}
+}
+
+// minds reports whether one word more or less could change the roles of the others. lost is the one less, if any.
+// It is false where the project's code runs in any case.
+func (r *reader) minds(lost *word.Word) bool {
+	plain := &r.leaf().plain
+	hasArgs := func(f form) bool { return len(f.behaviour.args) > 1 }
+	hasOneRole := len(plain.args) == 1 && plain.args[0].many && !slices.ContainsFunc(r.leaf().forms, hasArgs)
+	keepsRoles := hasOneRole && (lost == nil || (!lost.StartsWithDash() && plain.text.Default == nil))
+	return !keepsRoles && (plain.class >= effect.Edit || r.leaf().stopsFlags || r.result.HasSubcommands) && !r.leaf().open
 }
 
 // readKeyword takes dd's name=value and cargo's +toolchain.

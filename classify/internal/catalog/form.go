@@ -101,11 +101,36 @@ func (f *form) holds(in *evidence) ([]match, bool) {
 	}
 	for _, each := range f.unless {
 		// Of -X GET -X POST the last counts, so an exception must hold for every value.
-		if met, missed := each.try(in, false); len(met) > 0 && !missed {
+		if met, missed := each.try(in, f.behaviour.text.Danger != ""); len(met) > 0 && !missed {
 			return nil, false
 		}
 	}
 	return matches, true
+}
+
+// mayHold reports whether a word that does not meet the form's wildcards could yet turn out to.
+func (f *form) mayHold(in *evidence) bool {
+	return slices.ContainsFunc(f.when, func(t test) bool {
+		if t.flag == "" {
+			return slices.ContainsFunc(in.operands, func(operand Use) bool { return t.mayMatch(operand.Word) })
+		}
+		return !t.negated && slices.ContainsFunc(in.flags, func(seen seenFlag) bool { return seen.name == t.flag && t.mayMatch(seen.value) })
+	})
+}
+
+// mayMatch goes by how the word starts, or by what is left of it if its numbers and tokens are empty.
+func (t test) mayMatch(value word.Word) bool {
+	if value.IsKnown() || t.matches(value) {
+		return false
+	}
+	if value.Shape <= word.Names {
+		return t.matches(word.Literal(value.Filled("")))
+	}
+	prefix := strings.ToLower(value.Prefix())
+	return slices.ContainsFunc(t.patterns, func(wildcard string) bool {
+		start := wildcard[:strings.IndexAny(wildcard+"*", "*?")]
+		return strings.HasPrefix(start, prefix) || (start != wildcard && strings.HasPrefix(prefix, start))
+	})
 }
 
 // try lists the words that meet the test, and reports whether its flag also came with a value that does not.
@@ -122,7 +147,7 @@ func (t test) try(in *evidence, forDanger bool) (met []match, missed bool) {
 				continue
 			}
 			isList := operand.Word.IsKnown() || operand.Word.Shape == word.Names
-			enough := i+1 >= t.atLeast || (operand.Word.Many && (isList || !forDanger))
+			enough := i+1 >= t.atLeast || ((operand.Word.Many || operand.Word.Splits) && (isList || !forDanger))
 			if (t.patterns == nil && enough) || t.matches(operand.Word) {
 				return []match{{operand.Word.String(), operand.Index, true}}, false
 			}

@@ -47,6 +47,7 @@ const (
 	Data          Role = "data"
 	EncodedData   Role = "encoded-data"
 	Variable      Role = "variable"
+	Unset         Role = "unset"
 	Mode          Role = "mode"
 	Pid           Role = "pid"
 	Sed           Role = "sed"
@@ -71,7 +72,7 @@ const (
 var roles = [...]Role{
 	Text, Action, Read, List, Entry, Write, Delete, Move, Link, Into, Unpack, Worktree, Path, Program, Key, EnvFile, Cd, Base,
 	Pathspec, PathspecList, PathspecWrite, Restore, Include, Exclude, ExcludeDir, Glob, Filetype, Extension,
-	URL, Remote, Forge, Source, Target, Data, EncodedData, Variable, Mode, Pid, Sed, Awk, Jq, Yq, SQL,
+	URL, Remote, Forge, Source, Target, Data, EncodedData, Variable, Unset, Mode, Pid, Sed, Awk, Jq, Yq, SQL,
 	Code, ShellFile, Inline, Shell, ForeignShell, Task, Script, Command, Tool, Module, RemoteCommand, EachCommand,
 }
 

@@ -110,15 +110,15 @@ func (c *call) runShell(use catalog.Use) {
 	words := c.cmd.Words()
 	script := Script{
 		Text: use.Word.Text, Dialect: cmp.Or(c.inv.Traits.Dialect, "sh"), Dir: c.rec.Dir, Inherits: InheritEnv,
-		Options: words[:max(use.Index, 0)],
+		Options: words[:max(use.Index, 0)], Unset: c.cmd.unset,
 	}
-	if c.cmd.envCleared {
+	if c.cmd.envCleared || (IsPowerShell(script.Dialect) && len(script.Unset) > 0) {
 		script.Inherits = InheritSome
 	}
 	if use.Flag == "" {
 		c.rec.Facts.Restrict(level.SuggestExact)
 		if use.Index != catalog.Implied {
-			script.Args = words[min(use.Index+2, len(words)):] // the word between is $0
+			script.Args = withoutScriptName(words[use.Index+1:])
 		}
 	}
 	output := word.Any()
@@ -128,6 +128,14 @@ func (c *call) runShell(use catalog.Use) {
 		c.cmd.RecordOpaqueScript(use.Word, script)
 	}
 	c.scriptOutput, c.cmd.startsShell = &output, true
+}
+
+// withoutScriptName drops the word that becomes $0. One that may be several stays, since the rest of them are arguments.
+func withoutScriptName(words []word.Word) []word.Word {
+	if len(words) == 0 || words[0].Many {
+		return words
+	}
+	return words[1:]
 }
 
 // runTask is for the name that make, gradle and their kin are given.

@@ -53,8 +53,9 @@ type Command struct {
 	shell  Shell
 	// classCap is the mildest class that it can have, given what it is run through.
 	classCap effect.Class
-	// envCleared says that a wrapper may have taken variables out of its environment.
+	// envCleared says that a wrapper may have taken any variable out of its environment, and unset names those that one has.
 	envCleared bool
+	unset      []string
 	// installed says that its program, known or not, is one that the project has installed.
 	installed bool
 	// isOwnFile says that its program is a file that the project has written, whatever it is named after.
@@ -89,7 +90,7 @@ func (r *Runner) Command(rec *record.Command, shell Shell) Command {
 // spawn makes a command of its own out of words that this one runs. rec is this one's recorder, or a fork of it.
 func (c *Command) spawn(rec *record.Recorder, words []word.Word) *Command {
 	inner := c.runner.Command(rec.Spawn(c.Record, words), c.shell)
-	inner.Input.Stdin, inner.envCleared, inner.remote = c.Input.Stdin, c.envCleared, c.remote
+	inner.Input.Stdin, inner.envCleared, inner.unset, inner.remote = c.Input.Stdin, c.envCleared, c.unset, c.remote
 	return &inner
 }
 

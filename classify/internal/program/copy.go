@@ -81,6 +81,7 @@ func (c copying) from(source catalog.Use) {
 		return
 	}
 	origin := rec.Resolve(source.Word.Text)
+	c.mayMakeLink = c.mayMakeLink || namesLink(rec, source.Word.Text) // cp -P
 	// Whether it lands at the destination or inside it turns on flags, and on folders that the line makes.
 	likely, other := c.destination.Text, c.destination.Text+"/"+filepath.Base(source.Word.Text)
 	if c.intoFolder {
@@ -118,6 +119,12 @@ func (c copying) from(source catalog.Use) {
 	if c.intoFolder || !c.touchIfProtected(rec.Resolve(other)) {
 		c.guardArrivals(origin, rec.Resolve(other))
 	}
+}
+
+// namesLink reports whether the last name of a path is a symlink.
+func namesLink(rec *record.Command, path string) bool {
+	dir, name := filepath.Split(path)
+	return rec.Recorder.View.IsLink(filepath.Join(rec.Resolve(dir), name))
 }
 
 // bringMade records the arrival of what the line itself put into a folder, which the disk does not show.
@@ -237,7 +244,7 @@ func (c copying) touchIfProtected(path string) bool {
 // leave that out, so it is no guard.
 func checkSynced(c *call, written *effect.Effect) {
 	view, destination := c.cmd.view(), written.Subject
-	if c.inv.Class != effect.Edit || view.IsScratch(destination) {
+	if c.inv.Class != effect.Edit {
 		return
 	}
 	for _, source := range c.inv.Uses {
@@ -249,11 +256,41 @@ func checkSynced(c *call, written *effect.Effect) {
 			arrival = filepath.Join(destination, filepath.Base(source.Word.Text))
 		}
 		if source.Word.IsKnown() {
+			noteSyncedLinks(c, source.Word.Text, destination)
+		}
+		if view.IsScratch(destination) {
+			continue
+		}
+		if source.Word.IsKnown() {
 			reachArrivals(view, written, origin, arrival)
 		}
 		if !c.inv.Uncertain && (!source.Word.IsKnown() || mayBringProtected(view, origin, arrival)) {
 			c.inv.MarkUncertain("it may bring a protected file along")
 		}
+	}
+}
+
+// noteSyncedLinks records where rsync puts symlinks, since a relative one leads elsewhere from there.
+func noteSyncedLinks(c *call, source, destination string) {
+	view, origin, arrival := c.cmd.view(), c.rec.Resolve(source), destination
+	if !strings.HasSuffix(source, "/") {
+		arrival = filepath.Join(destination, filepath.Base(source))
+	}
+	if namesLink(c.rec, source) {
+		if !view.IsFolder(destination) {
+			arrival = destination
+		}
+		c.rec.Change(arrival, record.Change{MayBeLink: true})
+		return
+	}
+	complete := !view.IsFolder(origin) || view.Walk(origin, place.Filter{OpenLinks: true}, func(path string, _ bool) bool {
+		if view.IsLink(path) {
+			c.rec.Change(arrival+path[len(origin):], record.Change{MayBeLink: true})
+		}
+		return true
+	})
+	if !complete {
+		c.rec.Change(arrival, record.Change{MayBeLink: true})
 	}
 }
 

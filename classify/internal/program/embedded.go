@@ -1,6 +1,7 @@
 package program
 
 import (
+	"reflect"
 	"strings"
 
 	"permit-rpc/classify/effect"
@@ -13,7 +14,7 @@ import (
 
 // inspectEmbedded looks into the sed, awk, jq, yq and SQL programs among the words.
 func inspectEmbedded(c *call) {
-	var sed []string // its -e parts are one program
+	var sed word.Builder // its -e parts are one program
 	for _, use := range c.inv.Uses {
 		inspect, text := inspectorFor(use.Role), use.Word
 		if inspect == nil {
@@ -30,14 +31,36 @@ func inspectEmbedded(c *call) {
 			c.inv.MarkUncertain("its program " + word.Excerpt(text.String()) + " cannot be worked out")
 		}
 		if use.Role == catalog.Sed {
-			sed = append(sed, text.Sample())
+			sed.Add(text.Then(word.Literal("\n")))
 		} else {
-			applyFindings(c, inspect(text.Sample()), use.Role)
+			applyFindings(c, inspectWithHoles(text, inspect), use.Role)
 		}
 	}
-	if sed != nil {
-		applyFindings(c, script.Sed(strings.Join(sed, "\n")), catalog.Sed)
+	if whole := sed.Word(); whole.Text != "" {
+		whole.Text = strings.TrimSuffix(whole.Text, "\n")
+		applyFindings(c, inspectWithHoles(whole, script.Sed), catalog.Sed)
 	}
+}
+
+// inspectWithHoles vouches for a program with numbers in it only if it does the same whichever of them are empty.
+func inspectWithHoles(text word.Word, inspect func(string) script.Findings) script.Findings {
+	const mostHoles, mostBytes = 6, 4 << 10
+	found, holes := inspect(text.Sample()), strings.Count(text.Text, word.Hole)
+	if text.Shape != word.Number || found.Opaque != "" {
+		return found
+	}
+	isSame := holes <= mostHoles && len(text.Text) <= mostBytes
+	for empty := 1; isSame && empty < 1<<holes; empty++ {
+		reading := text.Text
+		for hole := range holes {
+			reading = strings.Replace(reading, word.Hole, "0"[empty>>hole&1:], 1)
+		}
+		isSame = reflect.DeepEqual(inspect(reading), found)
+	}
+	if !isSame {
+		found.Opaque = "what its program does depends on a number that cannot be worked out"
+	}
+	return found
 }
 
 func inspectorFor(role catalog.Role) func(string) script.Findings {

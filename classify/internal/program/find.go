@@ -145,6 +145,8 @@ func (f *findParser) term(given selection) selection {
 	defer f.rec.Recorder.Leave()
 	primary := f.next()
 	switch name := primary.Text; {
+	case !primary.IsKnown():
+		f.action(primary, given)
 	case name == "(":
 		given = f.alternatives(given)
 		f.next()

@@ -58,7 +58,7 @@ func (f *findParser) exec(given selection, inItsFolder bool) {
 		if batched || next.Is(";") {
 			break
 		}
-		if next.Shape == word.Anything && next.Prefix() == "" {
+		if mayEndExec(words, next) {
 			f.rec.Opaque(effect.Unknown, next.String()+" cannot be worked out, and could end -exec")
 		}
 		words = append(words, next)
@@ -72,6 +72,12 @@ func (f *findParser) exec(given selection, inItsFolder bool) {
 		}
 		inner.runRepeatedly()
 	})
+}
+
+// mayEndExec reports whether a word could turn out as the ; or as the + of {} +, or hold one.
+func mayEndExec(before []word.Word, next word.Word) bool {
+	followsPlaceholder := len(before) > 0 && (before[len(before)-1].CouldBe("{}") || before[len(before)-1].Many)
+	return next.CouldBe(";") || (next.CouldBe("+") && followsPlaceholder) || (next.Many && next.Shape == word.Anything)
 }
 
 // names is a word for the paths that a selection lets through.

@@ -50,7 +50,7 @@ func usePathspec(c *call, use catalog.Use) {
 		}
 	}
 	paths := set.Add(pathsInPathspec(c.cmd, use.Word.Sample()), pathsInPathspec(c.cmd, use.Word.Filled(""))...)
-	if changes && onlyExcludes(c.inv) {
+	if changes && use.Flag == "" && onlyExcludes(c.inv) {
 		paths = append(paths, repositoryOf(c.cmd))
 	}
 	for _, path := range paths {
@@ -192,6 +192,9 @@ func guardMatches(c *call, e *effect.Effect) {
 func isPathAndNoBranch(c *Command, w word.Word) bool {
 	if w.Shape == word.Names || strings.ContainsAny(w.Text, "*?[") { // no branch is named so
 		return true
+	}
+	if rest := w.Filled(""); w.Shape <= word.Token && rest != "" { // its holes may stay empty
+		w = word.Literal(rest)
 	}
 	view := c.view()
 	if !w.IsKnown() || !c.Record.Dir.IsKnown() || !view.Exists(c.Record.Resolve(w.Text)) {

@@ -20,16 +20,24 @@ func outputOf(c *call) word.Word {
 	inv, output := c.inv, word.Any()
 	isUnderstood := inv.Class >= effect.RemoteRead && !c.rec.Facts.Has(level.ExactOnly) && c.cmd.classCap == effect.ReadOnly
 	if inv.Wraps && c.scriptOutput != nil {
-		output = *c.scriptOutput
-		if output.IsKnown() && output.Text != "" { // the shell may be missing, and print nothing
-			output = word.Any(output)
-		}
+		output = c.scriptOutput.OrNothing() // the shell may be missing
 	} else if c.printsActivation() {
 		output.Origin = word.ActivationCode
 	} else if isUnderstood {
 		output = describedOutput(c)
+		if inv.Prints != catalog.PrintsJDK { // whose stand-in is no place to read in anyway
+			output = c.cmd.ifInstalled(output)
+		}
 	}
 	output.Downloaded = output.Downloaded || mayPrintDownload(c)
+	return output
+}
+
+// ifInstalled is the output of a program that may be named by a path where there is none.
+func (c *Command) ifInstalled(output word.Word) word.Word {
+	if file := c.Words()[0].Text; strings.Contains(file, "/") && !c.isFile(c.Record.Resolve(file)) {
+		return output.OrNothing()
+	}
 	return output
 }
 
@@ -80,15 +88,26 @@ func describedOutput(c *call) word.Word {
 func repositoryRoot(c *Command) word.Word {
 	view, dir := c.view(), c.Record.Dir.Real
 	words := c.Words()
-	isAlone := len(words) > 2 && words[len(words)-2].Is("rev-parse") // each further flag prints lines of its own
+	if len(words) > 3 && words[1].Is("-C") && !passesFolderToLeaveIt(words[2].Text) {
+		words = words[2:]
+	}
+	isAlone := len(words) == 3 // a further flag prints lines of its own, or may make git fail
 	if top := view.Repository(dir); isAlone && top != "" && view.CanEnter(dir) && view.Guard(dir) == "" {
 		return word.Literal(top + "\n")
 	}
 	return word.Any()
 }
 
+// passesFolderToLeaveIt is true of a/.., which fails if there is no a.
+func passesFolderToLeaveIt(path string) bool {
+	return strings.Contains(strings.TrimLeft(path, "./"), "..")
+}
+
 // temporaryPath stands for the path that mktemp makes. Its X's change nothing about where it lies.
 func temporaryPath(c *call) word.Word {
+	if slices.ContainsFunc(c.cmd.Words()[1:], c.mayFailAsTemplate) {
+		return word.Any()
+	}
 	for _, use := range c.inv.Uses {
 		if use.Role != catalog.Write || use.Index == catalog.Implied {
 			continue
@@ -101,6 +120,19 @@ func temporaryPath(c *call) word.Word {
 	return word.Literal(filepath.Join(c.cmd.view().TempDir(), "tmp.XXXXXXXXXX") + "\n")
 }
 
+// mayFailAsTemplate reports whether mktemp could print nothing because of a word, so that what follows starts at the root.
+func (c *call) mayFailAsTemplate(w word.Word) bool {
+	const longestName = 255
+	if w.StartsWithDash() {
+		return false
+	}
+	dir, name := filepath.Split(w.Text)
+	view, folder := c.cmd.view(), c.rec.Resolve(dir)
+	hasFolder := !c.cmd.changes().At(view, folder).Removed && (view.CanEnter(folder) || folder == view.TempDir())
+	return !hasFolder || passesFolderToLeaveIt(w.Text) || !strings.HasSuffix(name[:strings.LastIndexByte(name, 'X')+1], "XXX") ||
+		len(name) > longestName
+}
+
 func readsFile(inv *catalog.Invocation) bool {
 	return slices.ContainsFunc(inv.Uses, func(use catalog.Use) bool {
 		return (use.Role == catalog.Read || use.Role == catalog.List || use.Role == catalog.Entry) && !use.Word.Is("-")
@@ -111,7 +143,7 @@ func pathPart(part catalog.Prints, path string) word.Word {
 	trimmed := strings.TrimRight(path, "/")
 	slash := strings.LastIndexByte(trimmed, '/')
 	switch {
-	case trimmed == "" || path[0] == '-' || slash == 0:
+	case trimmed == "" || path[0] == '-' || slash == 0 || strings.Contains(trimmed, "//"):
 		return word.Any()
 	case part == catalog.PrintsBasename:
 		return word.Literal(trimmed[slash+1:] + "\n")

@@ -22,7 +22,7 @@ func (c *Command) Run() word.Word {
 	}
 	if !c.isOwnFile { // scripts/test is not the shell's test
 		if output, found := c.shell.RunAsProgram(c, name); found {
-			return output
+			return c.ifInstalled(output)
 		}
 	}
 	invocation := c.runner.catalog.Read(name, words, c.Input.Piped && !c.Record.Facts.IsWrapped())

@@ -28,6 +28,8 @@ type Script struct {
 	Dialect  string
 	Dir      record.Dir
 	Inherits Inheritance
+	// Unset names the variables that a wrapper has taken from what it inherits.
+	Unset []string
 	// Options are the words that the shell is started with. Args are "$@", or nil if they are not known.
 	Options, Args []word.Word
 }

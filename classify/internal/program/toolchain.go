@@ -150,7 +150,7 @@ func goFolder(c *Command) word.Word {
 	goPath = cmp.Or(goPath, filepath.Join(view.Home, "go"))
 	usual := map[string]string{"GOPATH": goPath, "GOMODCACHE": filepath.Join(goPath, "pkg/mod"), "GOROOT": "/usr/local/go"}
 	folder = cmp.Or(folder, usual[name])
-	if len(c.Record.Facts.Env) > 0 || c.envCleared || c.remote || !filepath.IsAbs(folder) || strings.Contains(folder, ":") {
+	if len(c.Record.Facts.Env)+len(c.unset) > 0 || c.envCleared || c.remote || !filepath.IsAbs(folder) || strings.Contains(folder, ":") {
 		return word.Any()
 	}
 	return word.Literal(folder + "\n")

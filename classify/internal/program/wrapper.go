@@ -11,6 +11,7 @@ import (
 	"permit-rpc/classify/internal/level"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
+	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -30,8 +31,7 @@ func runInner(c *call) word.Word {
 	default:
 	}
 	next, inner := c.cmd, inv.Inner
-	hasFlags := len(next.Words()) > len(inner)+1
-	next.envCleared = next.envCleared || (inv.Traits.Handler == catalog.EnvHandler && hasFlags)
+	c.noteUnset()
 	if inv.Class < effect.Project || len(inv.Dangers) > 0 || inv.Uncertain { // as sudo, it needs a yes of its own
 		c.rec.Facts.Restrict(level.SuggestExact)
 		c.finish()
@@ -52,6 +52,25 @@ func runInner(c *call) word.Word {
 	return next.runWrapped(inner)
 }
 
+// noteUnset records the variables that a wrapper takes from its command. Any other flag of env may take them all.
+func (c *call) noteUnset() {
+	words := c.cmd.Words()
+	otherFlags := len(words) - len(c.inv.Inner) - 1
+	for _, use := range c.inv.Uses {
+		if use.Role == catalog.Unset {
+			c.cmd.unset = set.Add(c.cmd.unset, use.Word.Text)
+		}
+		switch {
+		case use.Flag == "" || !use.Word.IsKnown():
+		case words[use.Index-1].Is(use.Flag) && words[use.Index].Is(use.Word.Text):
+			otherFlags -= 2
+		case words[use.Index].IsOneOf(use.Flag+use.Word.Text, use.Flag+"="+use.Word.Text):
+			otherFlags--
+		}
+	}
+	c.cmd.envCleared = c.cmd.envCleared || (c.inv.Traits.Handler == catalog.EnvHandler && otherFlags > 0)
+}
+
 // runWrapped carries on with words that another program starts, and so are never a builtin or a function.
 func (c *Command) runWrapped(inner []word.Word) word.Word {
 	if len(inner) == 0 {
@@ -69,10 +88,10 @@ func (c *Command) runWrapped(inner []word.Word) word.Word {
 		facts.RespellProgram("./" + name) // uv run main.py
 	}
 	output := c.Run()
-	if output.IsKnown() { // the wrapper may fail, and print nothing
+	if output.IsKnown() {
 		return word.Any(output)
 	}
-	return output
+	return output.OrNothing() // the wrapper may fail
 }
 
 // takeAssignments moves the NAME=value words at the start of a wrapped command to its environment.

@@ -34,6 +34,10 @@ func runXargs(c *Command) word.Word {
 		line := word.ManyOf(input...)
 		line.Many = false
 		words = replacePlaceholder(command, options.placeholder, line)
+		if strings.Contains(command[0].Text, options.placeholder) { // which most leave as it is
+			c.Record.Opaque(effect.Unknown, "versions of xargs differ on a placeholder in the program's name")
+			c.searchCommand(slices.Concat(command[:1], words[1:]), c.Here())
+		}
 		if options.batches { // GNU's then ignores -I
 			c.Record.Opaque(effect.Unknown, "-I means different things together with -n or -L")
 			c.searchCommand(slices.Concat(command, xargsInput(c, false)), c.Here())
@@ -80,7 +84,7 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 		options.batches = options.batches || name == "-L" || ((name == "-n" || name == "--max-args") && value != "1")
 		splitsAtLineEnds := (name == "-d" || name == "--delimiter") && (value == `\n` || value == "\n")
 		switch {
-		case flag.Shape > word.Number || flag.Many:
+		case flag.Shape > word.Number || flag.Many || (name == "-I" && !flag.IsKnown()):
 			rec.Opaque(effect.Unknown, "its flag "+flag.String()+" cannot be worked out")
 		case name == "-I" && value != "":
 			options.placeholder = value
@@ -97,19 +101,27 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 func xargsInput(c *Command, byLine bool) (words []word.Word) {
 	input := c.Input.Stdin
 	fields := strings.Fields(input.Text)
-	isPlain := input.IsKnown() && !strings.ContainsAny(input.Text, `'"\`) && len(fields) <= maxInputWords
+	isPlain := !strings.ContainsAny(input.Text, `'"\`) && len(fields) <= maxInputWords
 	if !isPlain || (byLine && strings.ContainsAny(strings.TrimRight(input.Text, "\n"), " \t\n")) {
-		if input.Text != word.Hole {
-			input = word.Any(input)
-		}
-		input.Many, input.Source = true, "…"
-		return []word.Word{input}
+		return []word.Word{unknownItems(input)}
 	}
 	for _, field := range fields {
+		if strings.Contains(field, word.Hole) { // a quote in it may join all that follows
+			return append(words, unknownItems(input))
+		}
 		if len(fields) > 1 && strings.HasPrefix(field, "-") {
 			c.Record.Opaque(effect.Unknown, "its input holds flags")
 		}
 		words = append(words, word.Word{Text: field, Many: len(fields) > 1})
 	}
 	return words
+}
+
+// unknownItems stands for the words in an input that cannot be taken apart.
+func unknownItems(input word.Word) word.Word {
+	if input.Text != word.Hole {
+		input = word.Any(input)
+	}
+	input.Many, input.Source = true, "…"
+	return input
 }

@@ -16,7 +16,7 @@ import (
 // somewhere special. A URL is recorded as one. class is that of the program, which may also write what it is given.
 func (c *Command) TouchIfPath(w word.Word, class effect.Class) *effect.Effect {
 	w, found := valueOf(w)
-	if !found {
+	if !found || (Use{Kind: effect.Write}).IsStream(w.Text) {
 		return nil
 	}
 	if w.Shape > word.Token {

@@ -49,8 +49,10 @@ func (c *Command) Touch(w word.Word, use Use) *effect.Effect {
 // IsStream reports whether the use is of a standard stream or of a device that holds nothing.
 func (use Use) IsStream(file string) bool {
 	switch file {
-	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2":
+	case "/dev/null":
 		return use.Kind != effect.Delete && !use.Metadata
+	case "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2": // on Linux, reading one opens the file behind it anew
+		return (use.Kind == effect.Write || use.NamesOnly) && !use.Metadata
 	case "/dev/stdin", "/dev/fd/0", "/dev/zero", "/dev/random", "/dev/urandom":
 		return use.Kind == effect.Read
 	}

@@ -52,9 +52,27 @@ func Line(view *place.View, text string, interpret func(*Recorder)) []*effect.Ef
 	first := pass(view, text, Changes{}, interpret)
 	if early, found := first.Changes.racing(); found {
 		// What a pipeline or a background job changes may come before what is written to its left.
-		return pass(view, text, early, interpret).effects
+		return withLost(pass(view, text, early, interpret).effects, first.effects)
 	}
 	return first.effects
+}
+
+// withLost adds the paths and dangers of the first pass that the second could no longer work out, since the changes
+// may just as well come late.
+func withLost(second, first []*effect.Effect) []*effect.Effect {
+	keyOf := func(e *effect.Effect) effectKey {
+		return effectKey{start: e.Part.Start, kind: e.Kind, subject: e.Subject}
+	}
+	seen := make(map[effectKey]bool, len(second))
+	for _, e := range second {
+		seen[keyOf(e)] = true
+	}
+	for _, e := range first {
+		if (e.Kind == effect.Danger || (e.Kind.OnPath() && !e.Unresolved)) && !seen[keyOf(e)] {
+			second = append(second, e)
+		}
+	}
+	return second
 }
 
 func pass(view *place.View, text string, known Changes, interpret func(*Recorder)) *Recorder {

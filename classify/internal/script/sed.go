@@ -175,7 +175,8 @@ func (s *sed) flags() bool {
 
 // delimited reads a regular expression or a replacement, and its closing delimiter.
 func (s *sed) delimited(delimiter byte, isRegex bool) bool {
-	if delimiter == 0 || delimiter >= 0x80 || oneOf("\n\\[]", delimiter) {
+	// A digit may stand in for a number that is not known.
+	if delimiter == 0 || delimiter >= 0x80 || isDigit(delimiter) || oneOf("\n\\[]", delimiter) {
 		return false
 	}
 	for !s.done() {

@@ -45,6 +45,8 @@ type Word struct {
 	Shape Shape
 	// Many says that it may turn out as no word, or as several.
 	Many bool
+	// Splits says that it is one word, unless its numbers or tokens are several.
+	Splits bool
 	// Spread says that, as a variable's value, it stands for any number of elements.
 	Spread bool
 	// Downloaded says that some of it comes from the network.
@@ -111,6 +113,14 @@ func (w Word) Is(text string) bool { return w.IsKnown() && w.Text == text }
 // IsOneOf reports whether the word is known to be one of these texts.
 func (w Word) IsOneOf(texts ...string) bool { return w.IsKnown() && slices.Contains(texts, w.Text) }
 
+// CouldBe reports whether the word may turn out as a text that holds no digit.
+func (w Word) CouldBe(text string) bool {
+	if w.Shape <= Number {
+		return w.Filled("") == text
+	}
+	return strings.HasPrefix(text, w.Prefix()) && strings.HasSuffix(text, w.Text[strings.LastIndex(w.Text, Hole)+1:])
+}
+
 // StartsWithDash reports whether the word is spelled like a flag.
 func (w Word) StartsWithDash() bool { return strings.HasPrefix(w.Text, "-") }
 
@@ -175,6 +185,14 @@ func (w Word) Then(next Word) Word {
 		joined.Shape, joined.Listing = Anything, nil
 	}
 	return joined
+}
+
+// OrNothing is the output of a command that may not get to print it. A hole can be empty already.
+func (w Word) OrNothing() Word {
+	if w.Text == "" || (!w.IsKnown() && strings.TrimRight(w.Filled(""), "\n") == "") {
+		return w
+	}
+	return Any(w)
 }
 
 // TaintedBy marks the word as made from another.

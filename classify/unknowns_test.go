@@ -1,0 +1,156 @@
+package classify
+
+import (
+	"slices"
+	"testing"
+
+	"permit-rpc/classify/effect"
+)
+
+func TestEnvUnsetsOnlyTheVariableThatItNames(t *testing.T) {
+	expectAll(t, map[string]string{
+		"secret": `
+			env -u X bash -c 'cd ~/.ssh && cat known'
+			env -uX --unset=TMPDIR -C src bash -c 'cd ~/.ssh && cat known'`,
+		"read": `env -u X bash -c 'cat ~/../../ws/project/go.mod'`,
+		"outside": `
+			env -iuX bash -c 'cat ~/../../ws/project/go.mod'
+			env -u TMPDIR bash -c 'cat $TMPDIR/../ws/project/go.mod'
+			env -u TMPDIR bash -c 'bash -c "cat \$TMPDIR/../ws/project/go.mod"'
+			F=go.mod env -u F bash -c 'cat $F/etc/passwd'`,
+	})
+}
+
+func TestWhatAWildcardMatchesNowCountsBesideAnUnpackingJob(t *testing.T) {
+	expectAll(t, map[string]string{
+		"secret": `
+			tar -xf archive.tar.gz & cat .e*
+			tar -xf archive.tar.gz & echo .e* | xargs cat
+			printf '%s\n' .e* | xargs cat & tar -xf archive.tar.gz
+			(cd src && cat ../.e*) & unzip -d src a.zip`,
+	})
+}
+
+func TestXargsMayRunOtherWordsThanItIsGiven(t *testing.T) {
+	expectAll(t, map[string]string{
+		"rm-recursive": `echo echo | xargs -I rm rm -rf src`,
+		"unknown": `
+			echo docs/guide.md b | xargs -n1 cp README.md
+			echo a | xargs -I"$(seq 0)" echo rm go.mod`,
+		"secret": `find . -name '.env*' | xargs sh -c 'cat "$@"'`,
+		"read":   `find src -name '*.go' | xargs sh -c 'wc -l "$@"'`,
+	})
+	expectNoRead(t, `bash -c 'cat "$1"' $X README.md .env`)
+}
+
+func TestAnUnknownWordMayBeAPartOfFindsExpression(t *testing.T) {
+	expectNoRead(t,
+		`find . -exec echo ";$X" -delete -exec true \;`,
+		`find . -exec echo a$X \;`,
+		`find . -exec echo "{$X" + -delete -exec true \;`,
+		`find . -exec echo {} "+$X" -delete -exec true \;`,
+		`find . -newer${X}t 2020`,
+	)
+	expectAll(t, map[string]string{"read": `find src -exec echo "in $X:" {} \;`})
+}
+
+func TestAnEmptyValueMakesAFlagTakeTheNextWord(t *testing.T) {
+	expectNoRead(t,
+		`grep -v -e"$X" -e .env`,
+		`grep -v -e$(seq 0) -e .env`,
+		`grep -v -$(seq 0) .env`,
+		`awk -F"$X" 1 'BEGIN{system("id")}'`,
+		`env -u"$(seq 0)" echo rm -rf src`,
+	)
+	expectAll(t, map[string]string{
+		"read":    `head -n"$N" go.mod; tail -$(wc -l <go.mod) README.md; grep -e "$X" go.mod; grep a go.mod -A"$N"`,
+		"project": `cargo build -j$(nproc) --release`,
+	})
+}
+
+func TestANumberMayBeEmptyOrAnyDigit(t *testing.T) {
+	expectNoRead(t,
+		`n=$(seq 0); sed "s$n/a/id/e$n$n" go.mod`,
+		`n=$(seq 0); sed "r .e${n}nv" go.mod`,
+		`n=$(seq 0); awk "BEGIN{x=$((1))/2; sys${n}tem(\"id\"); y=1/2}"`,
+		`n=$(seq 0); jq -n "e${n}nv"`,
+		`sed "s1a$((1))id$((1))e;#1x1" go.mod`,
+		`cd src; echo $(( $(grep -c -d recurse x) ))`,
+	)
+	expectAll(t, map[string]string{
+		"read":        `n=$(wc -l <go.mod); sed -n "$n,$((n+5))p" go.mod; awk "NR>=$n && NR<$n+9" go.mod`,
+		"git-discard": `git checkout "$(seq 0)src"`,
+	})
+}
+
+func TestOutputMayBeMissing(t *testing.T) {
+	expectNoRead(t,
+		`cat "$(git -c core.abbrev=x rev-parse --show-toplevel)/etc/passwd"`,
+		`cat "$(git -C nope/.. rev-parse --show-toplevel)/etc/passwd"`,
+		`cat $(dirname .e//b)nv`,
+		`cat ".e$(printf -a)nv"`,
+		`cat ".e$(builtin dirname a/b)nv"`,
+		`cat ".e$(/usr/libexec/dirname a/b)nv"`,
+		`cat ".e$(/usr/libexec/echo a)nv"`,
+		`cat ".e$(gcat <<<a)nv"`,
+		`cat ".e$(echo a | (cat &))nv"`,
+		`sort -$(false && echo k$RANDOM)oout go.mod`,
+		`set -u; f() { cat ".e$(echo a$1)nv"; }; f`,
+		`set -u; sort -$(echo k${#NOPE})oout go.mod`,
+	)
+	expectAll(t, map[string]string{
+		"read":    `cat "$(git -C src rev-parse --show-toplevel)/go.mod"`,
+		"edit":    `touch "$(mktemp -d src/XXX.d)/a"`,
+		"outside": `touch "$(mktemp -d nope/XXX)/a"` + "\n" + `touch "$(mktemp -d src/XXXaX)/a"`,
+	})
+}
+
+func TestQuotingAndIndentsAreTakenOffAsAShellDoes(t *testing.T) {
+	expectAll(t, map[string]string{
+		"secret": `
+			cat .en["!"v]
+			cat .en[\^v]
+			cat .en[w\-v]`,
+		"inline": `
+			sh -c "cat \$'/etc/passwd'"
+			sh -c 'cat $"/etc/passwd"'
+			sh -c 'echo "$[x]"'
+			sh -c '((ls + x))'`,
+		"read": `sh -c "grep -e 'a\$' -e \"b\$\" go.mod; ( (ls) )"`,
+	})
+	for _, end := range []string{"E", "'E'"} {
+		newProject(t).expect(t, "outside", "cat \"$(cat <<-"+end+"\n\t/etc/passwd\n\tE\n)\"")
+	}
+}
+
+func TestAStreamMayLeadToAFileOrAFolder(t *testing.T) {
+	expectNoRead(t, "grep -r TOKEN /dev/stdin < .", "cat /dev/stderr")
+	p := newProject(t)
+	readsFile := func(e *effect.Effect) bool { return e.Kind == effect.Read && e.Subject == p.Root+"/go.mod" }
+	if !slices.ContainsFunc(p.effects("cat 0<> go.mod"), readsFile) {
+		t.Error("<> does not count as a read")
+	}
+}
+
+func TestACopiedLinkLeadsElsewhere(t *testing.T) {
+	p := newProject(t)
+	p.link(t, "src/up", "../README.md")
+	for _, line := range []string{"cp -P src/up x && echo a > x", "rsync -a src/up x && echo a > x", "rsync -a src/ logs && echo a > logs/up"} {
+		p.expect(t, "outside", line)
+	}
+	p.expect(t, "edit", "rsync -a src/ logs && echo a > logs/main.go")
+}
+
+func TestAnUnknownWordMayMeetAForm(t *testing.T) {
+	expectNoRead(t,
+		`ps ax"$X"`,
+		`sysctl "a$X"`,
+		`tput in$(seq 0)it`,
+		`tmux ls -F "#$(seq 0)(id)"`,
+		`git config a.b$(seq 2)`,
+	)
+	expectAll(t, map[string]string{
+		"read":              `tput setaf "3$X"; git config "branch.$(git branch --show-current).remote"`,
+		"git-branch-delete": `git update-ref refs/heads/main $(git rev-parse HEAD)`,
+	})
+}
