@@ -42,8 +42,9 @@ func restrictFiles(v *view, streams []int) error {
 	rules := []landlock.Rule{
 		landlock.PathAccess(read, "/"),
 		landlock.PathAccess(write, "/dev"),
-		landlock.PathAccess(change|connect, slices.Concat(v.root.Temporary, v.root.Private)...).IgnoreIfMissing(),
-		landlock.PathAccess(change, v.root.Caches...).IgnoreIfMissing(),
+		// With read repeated here, the kernel need not look further up for each file that is opened.
+		landlock.PathAccess(read|change|connect, slices.Concat(v.root.Temporary, v.root.Private)...).IgnoreIfMissing(),
+		landlock.PathAccess(read|change, v.root.Caches...).IgnoreIfMissing(),
 	}
 	for _, t := range v.trees {
 		if t.Writable && fileType(t.fd) == unix.S_IFDIR {

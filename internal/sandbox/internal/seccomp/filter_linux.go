@@ -23,8 +23,6 @@ func Install() (*Listener, error) {
 	if errno != 0 {
 		return nil, os.NewSyscallError("seccomp", errno)
 	}
-	// From Linux 6.6, the caller and the listener then take turns on one processor. It only saves time.
-	_ = unix.IoctlSetInt(int(fd), unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 	return &Listener{FD: int(fd)}, nil
 }
 

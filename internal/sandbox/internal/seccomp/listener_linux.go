@@ -15,8 +15,10 @@ import (
 // Listener sees watched calls before they run. FD is readable when one waits, and hangs up when the last filtered
 // process is gone.
 type Listener struct {
-	FD     int
-	calls  []call
+	FD    int
+	calls []call
+	// caller is the thread that was last served.
+	caller uint32
 	buffer [unix.PathMax]byte
 }
 
@@ -58,9 +60,23 @@ func (l *Listener) Serve(see func(Attempt) (done bool)) {
 			r.flags = 0
 		}
 	}
+	// Waking every caller here would crowd a parallel build onto one processor.
+	if n.pid != l.caller {
+		l.caller = n.pid
+		l.setFlags(0)
+		defer l.setFlags(wakeHere)
+	}
 	for l.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r)) == unix.EINTR {
 		continue
 	}
+}
+
+// wakeHere has a caller and the listener wake each other on the processor that they are about to leave.
+const wakeHere = unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP
+
+// setFlags fails before Linux 6.6, which only costs time.
+func (l *Listener) setFlags(flags int) {
+	_ = unix.IoctlSetInt(l.FD, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, flags)
 }
 
 func (l *Listener) ioctl(request uintptr, data unsafe.Pointer) unix.Errno {
