@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -54,6 +55,14 @@ func (s *Store) endsSearch(folder string) bool {
 
 // IncludesWorktrees reports whether the project's other worktrees are in the workspace.
 func (c *Config) IncludesWorktrees() bool { return slices.Contains(c.Workspace.Include, "worktrees") }
+
+// MainWorktree is the top of the main worktree, or in a bare repository of the root's. It is "" if there are no others.
+func (c *Config) MainWorktree() string {
+	if !c.linked {
+		return ""
+	}
+	return cmp.Or(c.repository.Main, c.repository.Top)
+}
 
 // Counterparts gives the same path in the root's worktree and in the others that the call uses; see StateFor.
 // It also reports whether the path is the top of a worktree. What loosens reaches only the worktrees in the workspace.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -144,6 +145,41 @@ func (p Path) Base() string { return filepath.FromSlash(p.base) }
 // WithBase returns the pattern as it reads from another base, such as the target of a link.
 func (p Path) WithBase(base string) Path {
 	return Path{system: p.system, base: p.system.ToSlash(base), globs: p.globs}
+}
+
+// From returns what is left of the pattern at a folder that lies below its base, as patterns with that folder for a base.
+// Together they match just what the pattern matches there.
+func (p Path) From(folder string) (left []Path) {
+	rest, inside := below(p.folded(folder))
+	if !inside || rest == "" {
+		return nil
+	}
+	tails := [][]string{p.globs}
+	for name := range strings.SplitSeq(rest, "/") {
+		var next [][]string
+		for _, globs := range tails {
+			next = append(next, pastName(globs, name)...)
+		}
+		slices.SortFunc(next, func(a, b []string) int { return len(a) - len(b) })
+		tails = slices.CompactFunc(next, func(a, b []string) bool { return len(a) == len(b) })
+	}
+	for _, globs := range tails {
+		left = append(left, Path{system: p.system, base: p.system.ToSlash(folder), globs: globs})
+	}
+	return left
+}
+
+// pastName lists the tails of globs that may be left to match after one name.
+func pastName(globs []string, name string) [][]string {
+	switch {
+	case len(globs) == 0: // a folder above has matched
+		return [][]string{globs}
+	case globs[0] == "**":
+		return append(pastName(globs[1:], name), globs)
+	case matchName(globs[0], name):
+		return [][]string{globs[1:]}
+	}
+	return nil
 }
 
 // Fragments lists texts that every matching path holds once it is folded, for an index to narrow its search by.

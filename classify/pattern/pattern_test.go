@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,6 +83,21 @@ func TestPathKnowsWhereItCouldMatch(t *testing.T) {
 	} {
 		if compile(t, c.pattern).MayMatchBelow(c.folder) != c.want {
 			t.Errorf("%s below %s: want %v", c.pattern, c.folder, c.want)
+		}
+	}
+}
+
+func TestWhatIsLeftAtAFolderMatchesTheSameThere(t *testing.T) {
+	const folder = "/a/b/a"
+	patterns := []string{"/*", "/**/a", "/**/a/c", "/**/b/**/c", "/*/b/*/c", "/*/c/**", "/a/*/a/*/c", "/**/a/**/a/c", "/a/**/*.db", "/q/**"}
+	for _, text := range patterns {
+		whole := compile(t, text)
+		for _, rest := range []string{"", "/a", "/c", "/a/c", "/b/c", "/c/x.db", "/x"} {
+			// From another base, so that no glob can take the folder's own names.
+			matches := func(left Path) bool { return left.WithBase("/other").Match("/other" + rest) }
+			if got := slices.ContainsFunc(whole.From(folder), matches); got != whole.Match(folder+rest) {
+				t.Errorf("%s at %s%s: got %v", text, folder, rest, got)
+			}
 		}
 	}
 }

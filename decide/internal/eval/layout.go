@@ -20,6 +20,8 @@ type Layout interface {
 	RestrictingFiles() []string
 	// Counterparts gives the same path in the other worktrees, and whether it is a worktree's top.
 	Counterparts(path string, loosens bool) (others []string, isTop bool)
+	// MainWorktree is the one whose paths stand for those of the others, or "" if there are no others.
+	MainWorktree() string
 	// WorkspaceInWorktrees gives the counterparts of the roots that are in the workspace as well.
 	WorkspaceInWorktrees(roots []string) []string
 }
@@ -31,6 +33,7 @@ func (oneFolder) Sources(string) []string                    { return nil }
 func (oneFolder) Folders(string) []string                    { return nil }
 func (oneFolder) RestrictingFiles() []string                 { return nil }
 func (oneFolder) Counterparts(string, bool) ([]string, bool) { return nil, false }
+func (oneFolder) MainWorktree() string                       { return "" }
 func (oneFolder) WorkspaceInWorktrees([]string) []string     { return nil }
 
 // origins gives the origin of each item of a list that adds up.

@@ -82,7 +82,8 @@ func Compile(source Source) *Policy {
 	p.Worktrees = p.Layout.WorkspaceInWorktrees([]string{p.Root})
 
 	site := rules.Site{
-		Root: p.Root, Home: p.Home, Counterparts: p.Layout.Counterparts, Resolve: classify.Resolver(), AnyProject: source.anyProject,
+		Root: p.Root, Home: p.Home, Resolve: classify.Resolver(), AnyProject: source.anyProject,
+		Counterparts: p.Layout.Counterparts, MainWorktree: p.Layout.MainWorktree(),
 	}
 	ruleOrigins := origins(len(p.Config.Rules), source.RuleSources, p.Layout.Folders("rules"))
 	set, err := rules.NewSet(p.Config.Rules, ruleOrigins, site)

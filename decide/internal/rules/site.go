@@ -19,6 +19,8 @@ type Site struct {
 	// Counterparts gives the same path in the project's other worktrees, and whether it is a worktree's top.
 	// It may be nil.
 	Counterparts func(path string, loosens bool) (others []string, isTop bool)
+	// MainWorktree is the worktree whose paths stand for those of all the others. It may be "".
+	MainWorktree string
 	// Resolve, if set, stands in for classify.Resolve.
 	Resolve func(dir, path string) string
 	// AnyProject says that any folder may be taken for the root, so a restriction's relative path holds in each.
@@ -67,9 +69,28 @@ func (s Site) CompilePath(text string, origin Origin, loosens bool) ([]pattern.P
 	slices.Sort(bases)
 	var paths []pattern.Path
 	for _, base := range slices.Compact(bases) {
-		paths = append(paths, written.WithBase(base))
+		path := written.WithBase(base)
+		paths = append(paths, path)
+		if !loosens {
+			paths = append(paths, s.inOtherWorktrees(path)...)
+		}
 	}
 	return paths, nil
+}
+
+// inOtherWorktrees carries over a pattern that starts above the main worktree, as ~/work/*/infra does. The others
+// may lie anywhere.
+func (s Site) inOtherWorktrees(path pattern.Path) (paths []pattern.Path) {
+	for _, inMain := range path.From(s.MainWorktree) {
+		if coversAll(inMain) {
+			continue
+		}
+		tops, _ := s.counterparts(s.MainWorktree, false)
+		for _, top := range tops {
+			paths = append(paths, inMain.WithBase(top))
+		}
+	}
+	return paths
 }
 
 // LeadsOut reports whether a path in the project has its target outside. What loosens does not follow such a link,
