@@ -20,6 +20,8 @@ type Call struct {
 	// Summary is the whole command line, or the path or URL. It never holds a file's contents.
 	Summary string
 	Cwd     string
+	// OtherCwds are further folders in which its commands may start, if the input leaves that in doubt.
+	OtherCwds []string
 	// Effects is empty if the call is harmless.
 	Effects []*effect.Effect
 	// Server is an MCP tool's server as a grant level: "mcp__docs".
@@ -106,6 +108,22 @@ func (r *reading) part(target string) *effect.Part {
 }
 
 func (r *reading) add(effects ...*effect.Effect) { r.Effects = append(r.Effects, effects...) }
+
+// mayStartIn notes a folder in which a command may start.
+func (r *reading) mayStartIn(folder string) {
+	if folder != r.Cwd && !slices.Contains(r.OtherCwds, folder) {
+		r.OtherCwds = append(r.OtherCwds, folder)
+	}
+}
+
+// moveTo changes the call's folder. An earlier command of the call may have started in the old one.
+func (r *reading) moveTo(folder string) {
+	old := r.Cwd
+	r.Cwd = folder
+	if len(r.Effects) > 0 {
+		r.mayStartIn(old)
+	}
+}
 
 // mention adds a subject to the summary.
 func (r *reading) mention(subject string) {

@@ -80,7 +80,7 @@ func shellsOf(r *reading, spellings int) (shells, bool) {
 		r.fail("its input spells the command, its folder or its shell in too many ways")
 		return s, false
 	}
-	r.Cwd = s.dirs[0]
+	r.moveTo(s.dirs[0])
 	return s, true
 }
 
@@ -120,6 +120,7 @@ func appendLine(r *reading, text string) int {
 
 func analyzeIn(r *reading, s shells, text string, offset int) (effects []*effect.Effect) {
 	for _, dir := range s.dirs {
+		r.mayStartIn(dir)
 		for _, dialect := range s.dialects {
 			effects = append(effects, shifted(analyzeLine(r, text, dir, dialect, s.env), offset)...)
 		}

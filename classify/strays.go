@@ -41,6 +41,9 @@ func readAgainIn(r *reading, folder string) {
 	again.Call, again.parts = Call{Tool: r.Tool, Cwd: folder}, nil
 	again.readCalls()
 	r.add(again.Effects...)
+	for _, each := range append(again.OtherCwds, again.Cwd) {
+		r.mayStartIn(each)
+	}
 	r.parts, r.argv = append(r.parts, again.parts...), nil
 }
 

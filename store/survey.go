@@ -61,6 +61,9 @@ func (v *survey) addCall(call *classify.Call) {
 		}
 	}
 	v.addFolder(call.Cwd)
+	for _, folder := range call.OtherCwds {
+		v.addFolder(folder)
+	}
 	for _, e := range call.Effects {
 		if !e.Kind.OnPath() {
 			continue
@@ -176,13 +179,15 @@ func mark[K comparable](set *map[K]bool, key K) bool {
 
 // addTree adds the worktrees and the configs below the folder of a recursive effect.
 func (v *survey) addTree(e *effect.Effect) {
+	top, indexed := v.worktreeOf(e.Subject), true
 	if mark(&v.trees, e.Subject) && v.hasLinkedWorktrees() {
-		for _, top := range v.store.repository.Worktrees(e.Subject) {
-			v.addFolder(top)
+		for _, inner := range v.store.repository.Worktrees(e.Subject) {
+			v.addFolder(inner)
+			if inner != top && mayEnter(e, inner) {
+				indexed = v.addTracked(inner, inner) && indexed
+			}
 		}
 	}
-	top := v.worktreeOf(e.Subject)
-	indexed := true
 	for _, other := range v.counterparts(top) {
 		indexed = v.addTracked(other, rebase(e.Subject, top, other)) && indexed
 	}
@@ -194,13 +199,29 @@ func (v *survey) addTree(e *effect.Effect) {
 	switch {
 	case !indexed:
 		v.addWalked(e, -1)
-	case e.Kind != effect.Read || e.ChangedByGit:
+	case !onlySearches(e):
 		v.addWalked(e, untrackedDepth)
 	default: // the search for secrets has walked that far already
 		for _, folder := range e.Subfolders {
-			v.addIfConfigIn(folder)
+			v.addIfConfigIn(folder, e)
 		}
 	}
+}
+
+func onlySearches(e *effect.Effect) bool { return e.Kind == effect.Read && !e.ChangedByGit }
+
+// mayEnter reports whether an effect may reach a folder below its own. Most searches skip the ignored folder that
+// holds the worktrees, and need not pay for reading an index of each.
+func mayEnter(e *effect.Effect, folder string) bool {
+	for levelsBelow(e.Subject, folder) > untrackedDepth {
+		folder = filepath.Dir(folder)
+	}
+	return !onlySearches(e) || slices.Contains(e.Subfolders, folder)
+}
+
+func levelsBelow(folder, path string) int {
+	const separator = string(filepath.Separator)
+	return strings.Count(path, separator) - strings.Count(strings.TrimSuffix(folder, separator), separator)
 }
 
 // addTracked adds the configs below a folder that a worktree's index lists, and reports whether that could be read.
@@ -240,22 +261,28 @@ func within(folder string, sorted []string) (paths []string) {
 
 // addWalked walks the effect's folder for configs, to any depth if that is negative.
 func (v *survey) addWalked(e *effect.Effect, depth int) {
-	const separator = string(filepath.Separator)
-	start := strings.Count(strings.TrimSuffix(e.Subject, separator), separator)
 	e.Below(func(path string, isFolder bool) bool {
-		if depth >= 0 && strings.Count(path, separator)-start > depth {
+		if depth >= 0 && levelsBelow(e.Subject, path) > depth {
 			return false // the walk goes level by level
 		}
 		if isFolder {
-			v.addIfConfigIn(path)
+			v.addIfConfigIn(path, e)
 		}
 		return true
 	})
 }
 
-func (v *survey) addIfConfigIn(folder string) {
-	if !v.overflowed && !v.searched[folder] && v.store.finder.in(folder, false) != nil {
-		v.addConfigsFrom(folder)
+// addIfConfigIn looks into a folder that an effect reaches, and into its counterparts, whose configs it may lack.
+func (v *survey) addIfConfigIn(folder string, e *effect.Effect) {
+	add := func(folder string) {
+		if !v.overflowed && !v.searched[folder] && v.store.finder.in(folder, false) != nil {
+			v.addConfigsFrom(folder)
+		}
+	}
+	add(folder)
+	top := v.worktreeOf(e.Subject)
+	for _, other := range v.counterparts(top) {
+		add(rebase(folder, top, other))
 	}
 }
 
