@@ -81,7 +81,8 @@ func (e *Engine) evaluate(r *request) (outcome *eval.Outcome) {
 // setMode gives a request the host's mode, or else the session's.
 func setMode(input *eval.Request, hostMode schema.Mode, state store.State, base *store.Config) {
 	// A hook follows a looser host only if the root's config lets it, and knows nothing of a nested one.
-	nestedIsStricter := state.Config.Mode != base.Mode || state.Config.Unmatched != base.Unmatched
+	nestedIsStricter := state.Config.Mode != base.Mode || state.Config.Unmatched != base.Unmatched ||
+		state.Config.IsSet("mode") != base.IsSet("mode")
 	hostIsLooser := slices.Index(enum.Modes, hostMode) > slices.Index(enum.Modes, state.Mode)
 	if hostMode != "" && (!nestedIsStricter || !hostIsLooser) {
 		input.Mode = hostMode

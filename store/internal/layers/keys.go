@@ -27,7 +27,7 @@ type traits struct {
 
 // keys has the traits by dotted key. A rule's fields are under "rules.".
 var keys = map[string]traits{
-	"mode":              {tighten: towardsFirst(enum.Modes), neverFromProject: isYolo},
+	"mode":              {tighten: tightenMode, neverFromProject: isYolo},
 	"allow":             {tighten: narrowAllowList, checkText: cleanPattern, badItemIsHarmless: true},
 	"readOnlyBash":      {tighten: towards(false)},
 	"unmatched":         {tighten: towardsFirst(enum.Decisions)},

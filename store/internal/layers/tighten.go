@@ -72,6 +72,11 @@ func comesBefore[T ~string](order []T, a, b any) bool {
 
 func stricterDecision(a, b any) bool { return comesBefore(enum.Decisions, a, b) }
 
+// tightenMode also takes a "manual" that repeats the default, since a hook follows a looser host unless a file sets one.
+func tightenMode(entry Entry, current any) ([]Entry, bool) {
+	return takeIf(comesBefore(enum.Modes, entry.Value, current) || (entry.Value == "manual" && current == "manual"), entry)
+}
+
 // tightenOutside also takes an "ask" that repeats the default, since only one that a file sets makes a hook insist.
 func tightenOutside(entry Entry, current any) ([]Entry, bool) {
 	return takeIf(stricterDecision(entry.Value, current) || (entry.Value == "ask" && current == "ask"), entry)
