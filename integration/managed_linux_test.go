@@ -89,6 +89,18 @@ func TestTheSystemsManagedPolicyHoldsInHooksAndReplay(t *testing.T) {
 	}
 }
 
+func TestMaxModeIsLeftOnlyToAHostThatAsksAboutEveryChange(t *testing.T) {
+	t.Parallel()
+	w := harness.NewWorld(t)
+	system := w.NewSystem()
+	system.Write("permit-rpc/managed.json", `{"maxMode": "manual"}`)
+	for host, isStopped := range map[string]bool{"claude": false, "qwen": false, "codex": true, "gemini": true} {
+		if stdout := system.Run(asJSON(shellHookInput(w, host, "touch a")), "hook", host).Stdout; (stdout != "") != isStopped {
+			t.Errorf("%s: got %q", host, stdout)
+		}
+	}
+}
+
 func TestStatusShowsWhatTheManagedPolicyOverrides(t *testing.T) {
 	t.Parallel()
 	w := harness.NewWorld(t)

@@ -129,7 +129,7 @@ func (c *call) consider(ctx context.Context, options Options) (_ answer, err err
 
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
-	host := decide.Host{Mode: modeFor(c, files), OwnMode: ownMode(c.hostMode), Refusal: c.refusal}
+	host := decide.Host{Mode: modeFor(c, files), OwnMode: c.ownMode(), Refusal: c.refusal}
 	screening := engine.Screen(ctx, c.CheckParams, host)
 	for _, warning := range screening.Warnings {
 		fmt.Fprintln(options.Stderr, messagePrefix+"warning:", printable.Text(warning))

@@ -15,7 +15,7 @@ func modeFor(c *call, files *store.Store) schema.Mode {
 		return schema.Manual
 	}
 	var looser schema.Mode
-	switch own := ownMode(c.hostMode); {
+	switch own := c.ownMode(); {
 	case own == schema.Plan:
 		return schema.Plan
 	case own == schema.AcceptEdits:
@@ -34,8 +34,11 @@ func modeFor(c *call, files *store.Store) schema.Mode {
 
 // ownMode gives the strictest of our modes that allows all that the host's would run unasked, or "" if none is known to.
 // A host's auto is not among them: there a model approves calls of any kind.
-func ownMode(hostMode string) schema.Mode {
-	switch hostMode {
+func (c *call) ownMode() schema.Mode {
+	if c.host == "codex" && c.hostMode == "default" { // which it also reports when it runs anything in its sandbox unasked
+		return ""
+	}
+	switch c.hostMode {
 	case "plan":
 		return schema.Plan
 	case "default", "dontAsk":
