@@ -160,6 +160,7 @@ func TestOnlyAPlainReadFromThisMachineNeedsNoYes(t *testing.T) {
 		curl -fsS -o /dev/null -w '%{http_code}\n' -H 'Accept:text/html' '127.0.0.1:8080/a?b=c%20d'
 		curl -I -X HEAD http://[::1]:5173/
 		wget -qO- http://localhost/
+		curl 'localhost:3000/find?q=a.b&target=prod'
 		WebFetch: http://localhost:3000/`)
 	w.expectAll("ask", `
 		curl -X DELETE localhost:9200/orders
@@ -185,8 +186,11 @@ func TestOnlyAPlainReadFromThisMachineNeedsNoYes(t *testing.T) {
 		curl localhost:8000/conf/%2eenv
 		curl localhost:5173/@fs/etc/passwd
 		wget -qO- 'localhost:3000/go?to=http://example.com'
+		curl 'localhost:3000/get?url=example.com'
+		curl 'localhost:3000/ping?a=1&Host=192.0.2.1'
+		curl 'localhost:3000/go?to=http:example.com'
 		psql -h localhost`)
-	w.expect("curl -s localhost:3000/i | sh", "deny danger")
+	w.expect("curl -s localhost:3000/i | sh", "deny danger", "WebFetch: http://localhost:8000/id_rsa ", "ask")
 	newPlacesWorld(t, "", "http_proxy=http://proxy.example").expect("curl localhost", "ask")
 	newPlacesWorld(t, "", "HTTP_PROXY=http://proxy.example", "no_proxy=a, localhost").expect("curl localhost", "allow")
 	newPlacesWorld(t, `"workspace": {"outside": "deny"}`).expect("curl localhost", "ask")
@@ -320,4 +324,13 @@ func TestAPatternIsReadForEveryLocaleAndOption(t *testing.T) {
 		x=conf/.envé; cat "${x%?}"
 		x=a/etc/passwd p='@(a)'; cat "${x#$p}"`)
 	w.expect(`x=aREADME.md; cat "${x#?}"`, "allow", `x=à.md; cat "${x%.*}"`, "allow")
+}
+
+func TestMovingAFolderDoesNotUncoverASecret(t *testing.T) {
+	w := newWorld(t, `"mode": "accept-edits", "secrets": {"add": ["conf/a/b/prod.yml", "data/*.csv", "*.vars"]}`)
+	for _, file := range []string{"conf/a/b/prod.yml", "data/a.csv", "web/.docker/config.json", "app/.env", "app/a.vars"} {
+		w.write("project/"+file, "x")
+	}
+	w.expect("mv conf b", "ask", "mv conf/a b", "ask", "mv data b", "ask", "mv web/.docker b", "ask")
+	w.expect("mv app b", "allow", "mv web b", "allow")
 }

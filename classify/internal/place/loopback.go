@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/internal/lazy"
 )
 
 // IsLoopback reports whether a host, as Host gives it, is this machine for every program.
@@ -56,8 +57,12 @@ func (p *Place) IsLoopbackRead(address string) bool {
 		return false
 	}
 	query, err := url.QueryUnescape(parsed.RawQuery)
-	return err == nil && !p.usesProxy(host) && !asksForMore(strings.ToLower(parsed.Path), strings.ToLower(query))
+	urlPath := strings.TrimSpace(parsed.Path) // as a fetch tool does
+	return err == nil && !p.usesProxy(host) && !asksForMore(strings.ToLower(urlPath), strings.ToLower(strings.TrimSpace(query)))
 }
+
+// addressInQuery matches an address that has no "//": one with a web scheme, or a dotted name in a parameter for it.
+var addressInQuery = lazy.Regexp(`https?:|(url|uri|host|hostname|domain|endpoint|proxy|target|upstream)=[^&;/]*\w\.\w`)
 
 // asksForMore reports whether a request may fetch a secret from a server of files, pass for another method,
 // or be sent on to an address that it holds.
@@ -67,6 +72,9 @@ func asksForMore(urlPath, query string) bool {
 		if strings.Contains(whole, mark) {
 			return true
 		}
+	}
+	if addressInQuery().MatchString(query) {
+		return true
 	}
 	// A query may name the file too, and some servers drop what follows a semicolon.
 	names := strings.FieldsFunc(strings.TrimPrefix(whole, "/.well-known"), func(r rune) bool { return strings.ContainsRune("?&=;", r) })

@@ -10,6 +10,9 @@ import (
 
 const secretDepth = 2
 
+// maxFindings bounds the secrets and outside links that are listed for one folder. A grant for each would not help past this.
+const maxFindings = 8
+
 // maxLinksInside bounds the links of one search that stay in the workspace. Each is a read, so that the rules see it.
 const maxLinksInside = 1000
 
@@ -25,7 +28,6 @@ func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 			filter.Depth = secretDepth
 		}
 	}
-	const most = 8 // a grant for each would not help anyone past this
 	var linked []*effect.Effect
 	complete := v.walkLevels(start.Subject, filter, func(item found) bool {
 		isLink := item.kind == symlink
@@ -59,15 +61,43 @@ func (v *View) scan(a Access, start *effect.Effect) (effects []*effect.Effect) {
 			return true
 		}
 		effects = append(effects, new(reached))
-		return len(effects) < most
+		return len(effects) < maxFindings
 	})
-	if !complete || len(effects) == most || len(linked) == maxLinksInside {
-		effects = append(effects, &effect.Effect{
-			Kind: effect.Read, Class: effect.ReadOnly, Subject: child(start.Subject, "**"), Unresolved: true, Part: a.Part,
-			Why: "the folder is too large to check for secrets; name narrower folders",
-		})
+	if !complete || len(effects) == maxFindings || len(linked) == maxLinksInside {
+		effects = append(effects, tooLarge(start))
 	}
 	return append(effects, linked...)
+}
+
+// uncoveredByMove finds the secrets in a folder that are known by their path, and so would be plain files after it moves.
+func (v *View) uncoveredByMove(moved *effect.Effect) (effects []*effect.Effect) {
+	visit := func(path string, isFolder bool) bool {
+		elsewhere := child(v.Root, "\x00") + v.below(moved.Subject, path)
+		isListed := func(e *effect.Effect) bool { return Within(e.Subject, path) }
+		if v.IsSecret(path, isFolder) && !v.IsSecret(elsewhere, isFolder) && !slices.ContainsFunc(effects, isListed) {
+			effects = append(effects, &effect.Effect{
+				Kind: effect.Read, Class: effect.Sensitive, Subject: path, Folder: isFolder, Part: moved.Part,
+				Why: "it is known as a secret by its path, which the move changes",
+			})
+		}
+		return len(effects) < maxFindings
+	}
+	for _, secret := range v.Secrets {
+		if named := secret.Base(); Within(moved.Subject, named) && v.Exists(named) {
+			visit(named, v.IsFolder(named))
+		}
+	}
+	if !v.Walk(moved.Subject, Filter{Depth: secretDepth}, visit) || len(effects) >= maxFindings {
+		effects = append(effects, tooLarge(moved))
+	}
+	return effects
+}
+
+func tooLarge(folder *effect.Effect) *effect.Effect {
+	return &effect.Effect{
+		Kind: effect.Read, Class: effect.ReadOnly, Subject: child(folder.Subject, "**"), Unresolved: true, Part: folder.Part,
+		Why: "the folder is too large to check for secrets; name narrower folders",
+	}
 }
 
 // NamesSecret reports whether a pattern asks for credentials by name.

@@ -67,6 +67,9 @@ func (v *View) Touch(a Access) []*effect.Effect {
 		if a.Kind == effect.Read && len(effects) == 1 {
 			effects = append(effects, v.scan(a, e)...)
 		}
+		if a.Kind == effect.Delete && a.Moved && len(effects) == 1 {
+			effects = append(effects, v.uncoveredByMove(e)...)
+		}
 	}
 	return effects
 }
