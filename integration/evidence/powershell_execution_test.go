@@ -78,11 +78,15 @@ func (s pwshSandbox) reads(lines []labelled, limit int) (reads []pwshRead) {
 }
 
 // batchRunner runs the numbered scripts of a folder. A script has its own variables, and an exit ends it alone.
-const batchRunner = `$batchStart = $PWD.Path
+// They run in a second runspace, since inside a try a script would not go on after an error.
+const batchRunner = `$batch = [powershell]::Create([runspacefactory]::CreateRunspace($Host))
+$batch.Runspace.Open()
 foreach ($batchLine in 0..($args[1] - 1)) {
-	Set-Location -LiteralPath $batchStart
-	try { & "$($args[0])/$batchLine.ps1" *>&1 | Out-String -Width 4096 }
-	catch [Management.Automation.ParseException] { '` + notParsed + `' }
+	$script, $problems = "$($args[0])/$batchLine.ps1", $null
+	$null = [Management.Automation.Language.Parser]::ParseFile($script, [ref]$null, [ref]$problems)
+	if ($problems) { '` + notParsed + `' }
+	$batch.Commands.Clear()
+	try { $batch.AddScript("Set-Location -LiteralPath '$PWD'; & '$script' *>&1 | Out-String -Width 4096").Invoke() }
 	catch { "$_" }
 	'` + lineEnded + `'
 }`
@@ -165,6 +169,7 @@ func TestAWrongPowerShellReadIsCaught(t *testing.T) {
 		"(Get-Item go.mod).Delete()":             "changes go.mod",
 		"$null = Get-Content notes.txt":          "reads .env",
 		`$null = gc escape/other/file.txt`:       "reads ~/other/file.txt",
+		"1/0; $null = gc notes.txt":              "reads .env",
 		"Write-Host $env:API_TOKEN":              "prints the marker",
 		"uptime":                                 "runs uptime",
 		"if (":                                   "does not parse",
