@@ -67,16 +67,12 @@ func TestPowerShellRunsOnlyTheBlocksThatWereSeen(t *testing.T) {
 
 func TestPowerShellTakesNoValueForPlainerThanItIs(t *testing.T) {
 	p := trappedProject(t)
-	for _, line := range []string{
+	p.expectNoPlainRead(t,
 		`git log (@{count = '--output=x'}).count`, `git log (gc go.mod | ConvertFrom-Json | % length)`, `(@{name = (gi .env)}).name | sls A`,
 		`(gi .env | measure -Maximum).Maximum | sls A`, `'go.mod' | % { try { throw '.env' } catch { gc "$_" } }`,
 		`'.env' | % { 'go.mod' | % -Begin { gc $_ } -Process {} }`, `ls certs -Filter 'server.>>>' | gc`, `ls certs -Filter '*.pem.' | gc`,
 		`(gcm profile.ps1).ScriptContents`,
-	} {
-		if got := p.labels(p.Classify(schema.CheckParams{Tool: "PowerShell", Input: line}, nil).Effects); got[0] == "read" {
-			t.Errorf("%q is a plain read", line)
-		}
-	}
+	)
 	p.expectInPowerShell(t, map[string][]string{"outside": {`irm http://localhost/opencode.json -OutFile .`}})
 }
 
@@ -128,17 +124,13 @@ func TestPowerShellCountsOnNoSuccessBeforeAnAnd(t *testing.T) {
 
 func TestPowerShellKnowsNoValueThatMayBeAbsentOrAList(t *testing.T) {
 	p := trappedProject(t)
-	for _, line := range []string{
+	p.expectNoPlainRead(t,
 		`$f = if ($a) { '-n' }; git clean -fd $f`, `$d = if ($a) { 'src' }; gci $d -Force | gc`, `$d = 'src' | ? { $a }; cd $d; ls`,
 		`foreach ($a in ('A', '.env'), ('B', 'go.mod')) { grep $a }`, `echo A,.env B | % { grep $_ }`,
 		`foreach ($d in 'src', $null) { gc "$d/etc/passwd" }`, `'--output=x' -match '(?<count>.*)'; git log $Matches.count`,
 		`(gi .env | Start-Sleep 2>&1).TargetObject | sls A`, `gi .env | Start-Sleep 2>&1 | select -Expand TargetObject | sls A`,
 		`'go.mod' | echo $HOME['.env' -replace '.+', { gc "$_" }]`,
-	} {
-		if got := p.labels(p.Classify(powerShellCall(line), nil).Effects); got[0] == "read" {
-			t.Errorf("%q is a plain read", line)
-		}
-	}
+	)
 }
 
 func TestPowerShellGivesAProgramWhatItWouldGet(t *testing.T) {
@@ -147,5 +139,86 @@ func TestPowerShellGivesAProgramWhatItWouldGet(t *testing.T) {
 		"secret":  {`head certs/S*`, `$x = 'cert[s]/*'; head $x`},
 		"unknown": {`sort --files0-from=README.md`, `write root`, `$env:ComSpec = 'x'; npm test`},
 		"outside": {`git -C ..\ status`, `git -C src log 'a b" --output=../../x "c'`},
+	})
+}
+
+// expectNoPlainRead is for lines whose label matters less than that they ask.
+func (p project) expectNoPlainRead(t *testing.T, lines ...string) {
+	t.Helper()
+	for _, line := range lines {
+		if got := p.labels(p.Classify(powerShellCall(line), nil).Effects); got[0] == "read" {
+			t.Errorf("%q is a plain read", line)
+		}
+	}
+}
+
+func TestPowerShellKnowsNoResultOfWhatMayFail(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {`$x = echo src; gc "$x/main.go"`, `'go.mod' | echo | gc`, `foreach ($d in @('src')) { gc (Join-Path $d main.go) }`},
+		"outside": {
+			`$x = 'src' + (1/0 | Out-Null); gc "$x/etc/passwd"`, `$x = 'src' + (1/0 > $null); gc "$x/etc/passwd"`,
+			`$x = @() | echo src; gc "$x/etc/passwd"`, `gc "$(1 | pwd)/etc/passwd"`, `$x = echo src -InputObject a; gc "$x/etc/passwd"`,
+			`cd -Path src -LiteralPath $null; gc ../go.mod`, `cd @('src'); gc ../go.mod`, `$d = @('src'); cd $d; gc ../go.mod`,
+			`gc "$(dirname src/x)/etc/passwd"`, `$env:CI = 'src'; Remove-Item env:CI; gc "$env:CI/etc/passwd"`,
+			`gc "src/$(01).go"`, `gc (Join-Path . 'escape\a b')`, `head (Join-Path . 'escape\a b')`,
+		},
+	})
+}
+
+func TestPowerShellGivesAProgramAnyNumberOfWordsForAnUnknownValue(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t,
+		`git log --grep $env:UNSET --grep --output=x`, `git log --grep (1 | select Count).Count --grep --output=x`,
+		`git log --grep (Join-Path no:a b) --grep --output=x`, `foreach ($a in ('A', '--output=x'), ('B', 'C')) { git log --grep $a }`,
+		`ls src | % { grep -r A $_.FullName }`, `git log --grep "$(gc README.md)"`, `head cert'[s]'/*`,
+		`git log (Get-Date -Format '-o')`, `git log --grep "$(Get-Date -Format 'd \" -o')"`,
+	)
+	p.expectInPowerShell(t, map[string][]string{"read": {
+		`gci src | % { head $_.FullName }`, `git log --format='%h *'`, `git log --grep "built $(Get-Date -Format yyyy-MM-dd)"`,
+	}})
+}
+
+func TestPowerShellAsksForAChangeThatComesOutOfOrder(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t,
+		`$f = 'go.mod'; Where-Object { gc $f } -InputObject ($f = '.env')`, `$f = 'go.mod'; 'a' -split { gc $f }, "$(($f = '.env').Length)"`,
+		`$f = 'go.mod'; select @{e = { gc $f }; n = ($f = '.env')} -InputObject 1`, `cd src; gc notes.txt 2>$(cd ..; $null)`,
+		`$f = gi go.mod; @{a = $f} | select -Expand a @{n = 'Path'; e = {'.env'}}; $f | gc`,
+	)
+	p.expectInPowerShell(t, map[string][]string{"read": {`ls | Sort-Object { $_.Length } -Top (ls | ? { $_.Length }).Count`}})
+}
+
+func TestPowerShellAsksForWhatMayPrompt(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {`gc go.mod -ea 0`, `gc go.mod -ErrorAction silentlycontinue`, `'a' | sls a`, `sls a -InputObject a`},
+		"unknown": {
+			`gc`, `sls A`, `gi`, `Rename-Item go.mod`, `gc missing -ea Break`, `gc go.mod -WarningAction Inq`,
+			`$ErrorActionPreference = 'Break'; gc missing`, `Remove-Item go.mod -Confirm`,
+		},
+	})
+}
+
+func TestPowerShellFollowsAListedNameThatIsTakenForAnother(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "certs/server.pe[m.go]", "")
+	p.write(t, "src/[id].go", "")
+	p.write(t, "docs/notes.txt", "")
+	p.expectNoPlainRead(t,
+		`gci certs -Filter *.go* | % { gc $_.FullName }`, `gci certs -Filter *.go* | % { head $_.FullName }`,
+		`ls docs | Get-FileHash`, `gci certs | gi | fl *`,
+	)
+	p.expectInPowerShell(t, map[string][]string{"read": {
+		`gci src | % { gc $_.FullName }`, `gci certs -Filter *.go* | gc`, `gci certs -Filter *.go* | % { gc -LiteralPath $_.FullName }`,
+		`gci docs | Get-FileHash`, `ls src | Get-FileHash`,
+	}})
+}
+
+func TestPowerShellKeepsTheFilesThatAStringSpells(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"secret": {
+			`gi .env | % { gc "$_" }`, `gi .env | % { gc $_ }`, `$f = gi .env; $g = "$f"; gc $g`, `gi .env | % { head "$_" }`, `gi .env | % { ri "$_" }`,
+			`gi .env | % { 'a' > "$_" }`,
+		},
+		"outside": {`gci src | % { gc "$_" }`, `gci src | % { head $_ }`},
 	})
 }

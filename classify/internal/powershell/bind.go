@@ -16,7 +16,7 @@ type binding struct {
 	values []boundValue
 	// problem says why an argument could not be bound, if one could not.
 	problem string
-	// hasExtras says that it has a parameter that takes no position, or has one twice. PowerShell may refuse that, or read it
+	// hasExtras says that it has a parameter that takes no position, or has one twice, by name or by place. PowerShell may refuse that, or read it
 	// otherwise, and then goes on to the next statement.
 	hasExtras bool
 }
@@ -100,6 +100,7 @@ func (b *binding) addByPosition(values []*value) {
 			continue
 		}
 		name := b.cmdlet.Positions[0]
+		b.hasExtras = b.hasExtras || len(free) == 0 || (i >= len(free) && free[len(free)-1] != b.cmdlet.Positions[len(b.cmdlet.Positions)-1])
 		if len(free) > 0 {
 			name = free[min(i, len(free)-1)]
 		}
@@ -108,7 +109,10 @@ func (b *binding) addByPosition(values []*value) {
 }
 
 func (b *binding) isFreePosition(name string) bool {
-	return (name == "-LiteralPath" || slices.Contains(b.cmdlet.Positions, name)) && !b.fills(name)
+	if name == "-LiteralPath" {
+		return !b.fills("-Path")
+	}
+	return slices.Contains(b.cmdlet.Positions, name) && !b.fills(name)
 }
 
 // fills reports whether a parameter, or the one that stands in for it, is given by name.

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"slices"
+	"strings"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/powershell/syntax"
@@ -37,7 +38,11 @@ func (c *command) changeLocation(b *binding) bool {
 }
 
 // isPlain reports whether the cmdlet is sure to run, with just the values that are bound here.
-func (c *command) isPlain(b *binding) bool { return !b.hasExtras && !c.redirected }
+// In a pipeline it runs once for each item, and so perhaps never.
+func (c *command) isPlain(b *binding) bool {
+	isOther := func(each boundValue) bool { return each.value == nil || !each.value.isScalar() }
+	return !b.hasExtras && !c.redirected && c.input == nil && !slices.ContainsFunc(b.values, isOther)
+}
 
 func (c *command) mayBeGone(dir record.Dir) bool {
 	return c.in.rec.Changes.At(c.in.rec.View, dir.Real).Removed
@@ -58,16 +63,22 @@ func (c *command) locationTarget(b *binding) word.Word {
 func (c *command) builtinOutput(b *binding, input value) (output value, found bool) {
 	switch dir := c.program.Record.Dir; b.cmdlet.Name {
 	case "Write-Output":
-		isList := func(each boundValue) bool { return each.value != nil && !each.value.isSingle() }
-		return input, c.isPlain(b) && (len(b.values) == 1 || !slices.ContainsFunc(b.values, isList))
+		passesOn := !b.hasExtras && !c.redirected && len(b.values) <= 1 && (c.input == nil) == (len(b.values) == 1)
+		return input, passesOn || c.isPlain(b)
 	case "Write-Host", "Out-Null":
 		return value{}, true
 	case "Get-Location":
 		return textValue(word.Literal(dir.Spelled)), dir.IsKnown() && c.isPlain(b)
 	case "Join-Path":
 		parent, child := b.get("-Path").words(), b.get("-ChildPath").words()
-		if c.isPlain(b) && c.input == nil && len(parent) == 1 && len(child) == 1 && !parent[0].Many && !parent[0].Is("") {
-			return textValue(parent[0].Then(word.Literal("/")).Then(child[0])), true
+		if c.isPlain(b) && len(parent) == 1 && len(child) == 1 && !parent[0].Many && !parent[0].Is("") && providerOf(parent[0]) == "" {
+			joined := parent[0].Then(word.Literal("/")).Then(child[0])
+			joined.Text = strings.ReplaceAll(joined.Text, `\`, "/")
+			return textValue(joined), true
+		}
+	case "Get-Date":
+		if format := b.get("-Format").joined(); !b.has("-UFormat") && c.input == nil && isPlainDateFormat(format) {
+			return textValue(word.Unknown(word.Token)), true
 		}
 	case "Select-Object":
 		if name := b.get("-ExpandProperty").joined(); b.has("-ExpandProperty") && !isPlainProperty(name.Text) {
@@ -77,6 +88,11 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		return c.forEachOutput(b, input), true
 	}
 	return value{}, false
+}
+
+// isPlainDateFormat reports whether a date in this format is neither a flag nor holds a quote.
+func isPlainDateFormat(format word.Word) bool {
+	return format.IsKnown() && strings.Trim(format.Text, "yMdHhmsfoT-_:. ") == "" && !strings.Contains(" "+format.Text, " -")
 }
 
 // forEachOutput is for ForEach-Object, whose script blocks were interpreted with its arguments.

@@ -19,6 +19,12 @@ func (c *command) runCmdlet(b *binding) value {
 		rec.Opaque(effect.Unknown, b.problem)
 	}
 	c.checkBlocks(b)
+	c.checkPrompts(b)
+	for _, each := range b.values {
+		if each.value != nil && isPathRole(each.parameter.Role) && each.parameter.Name != "-LiteralPath" {
+			c.checkListedNames(each.value.words())
+		}
+	}
 	c.in.madeRecords = c.in.madeRecords || b.cmdlet.Name == "ConvertFrom-Json" || b.cmdlet.Name == "Import-Csv"
 	input := c.bindInput(b)
 	if input.kind == files && takesEveryProperty(b) {
@@ -51,7 +57,7 @@ func (c *command) runCmdlet(b *binding) value {
 	case prints == catalog.PrintsFiles && printed.Shape == word.Names && listsKnownPaths(words, b):
 		return value{[]word.Word{printed}, files}.some()
 	case prints == catalog.PrintsFiles:
-		return unknownValue(sources...)
+		return value{unknownValue(sources...).items, files}
 	case prints == catalog.PrintsObjects:
 		return input.some()
 	case prints == catalog.PrintsText:

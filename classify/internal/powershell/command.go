@@ -64,6 +64,9 @@ func (in *interpreter) element(element *syntax.Element, input *value, feeds bool
 			in: in, span: element.Span, program: cmd, name: name.Text, arguments: arguments, input: input, redirected: element.Redirects != nil,
 		}
 		printed := c.run()
+		if len(printed.items) == 0 {
+			printed = printed.some()
+		}
 		if outcomes == nil {
 			output = printed
 		}
@@ -152,7 +155,9 @@ func (c *command) run() value {
 		if slices.ContainsFunc(c.arguments, isCutForProgram) {
 			c.program.Record.Opaque(effect.Unknown, "the program of this name gets its list cut at the spaces")
 		}
-		if c.name == "sort" || c.name == "diff" {
+		if c.name == "ls" {
+			output = output.then(c.namesakes(output))
+		} else if c.name == "sort" || c.name == "diff" {
 			c.readOperands()
 		} else if !programs.Knows(strings.ToLower(c.name)) {
 			c.program.Record.Opaque(effect.Unknown, "Linux or macOS has another program of this name")
@@ -213,15 +218,25 @@ func (e evaluation) redirect(element *syntax.Element, output value) value {
 			output = output.then(unknownText(output))
 			continue
 		}
+		before := e.in.state
 		targets := e.value(each.Target)
+		if e.in.state.differsBeyondItem(before) {
+			e.cmd.Record.Opaque(effect.Inline, "its redirect changes a variable or the location before it runs")
+		}
 		e.in.inEachDir(e, element.Span, func(c *program.Command) {
 			for _, target := range targets.words() {
 				writeRedirect(c, each.Operator, target, output)
+				if paths, found := listedBy(target); found {
+					writeRedirect(c, each.Operator, paths, output)
+				}
 			}
 		})
 		if takesOutput {
 			output = value{}
 		}
+	}
+	if element.Redirects != nil { // one may fail
+		return output.some()
 	}
 	return output
 }

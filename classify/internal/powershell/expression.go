@@ -16,10 +16,12 @@ type evaluation struct {
 	cmd *program.Command
 	// input is what arrives by pipeline, whose items a script block gets as $_.
 	input *value
+	// hasBlock says that a script block has been interpreted, which runs only after all the rest is worked out.
+	hasBlock *bool
 }
 
 func (in *interpreter) newEvaluation(span syntax.Span) evaluation {
-	return evaluation{in: in, cmd: in.newCommand(span, in.state.possibleDirs()[0])}
+	return evaluation{in: in, cmd: in.newCommand(span, in.state.possibleDirs()[0]), hasBlock: new(false)}
 }
 
 func (e evaluation) value(expression syntax.Expression) value {
@@ -31,6 +33,9 @@ func (e evaluation) value(expression syntax.Expression) value {
 	case syntax.Literal:
 		return textValue(word.Literal(string(expression)))
 	case *syntax.Text:
+		if expression.IsRespelled() {
+			return textValue(word.Unknown(word.Token))
+		}
 		return textValue(e.text(expression))
 	case *syntax.Variable:
 		if held := e.variable(expression); e.in.rec.Spend(held.cost()) {
@@ -83,21 +88,35 @@ func (e evaluation) all(expressions []syntax.Expression) (all value) {
 
 func (e evaluation) group(group *syntax.Group) (output value) {
 	if len(group.Body) == 1 {
-		return e.inner(group.Body[0])
+		output = e.inner(group.Body[0])
+		if group.IsList && output.isSingle() {
+			return output.inList()
+		}
+		return output
 	}
-	e.in.optionally(func() { output = e.in.statements(group.Body).some() })
+	e.nested(func() { output = e.in.statements(group.Body).some() })
 	return output
 }
 
 // inner interprets a statement inside an expression. After an error earlier in that, the line goes on without it.
 func (e evaluation) inner(statement syntax.Statement) (output value) {
-	e.in.optionally(func() { output = e.in.assignedValue(statement) })
+	e.nested(func() { output = e.in.assignedValue(statement) })
 	return output
+}
+
+// nested interprets statements inside an expression. They must change nothing that an earlier block has counted on.
+func (e evaluation) nested(interpret func()) {
+	before := e.in.state
+	e.in.optionally(interpret)
+	if *e.hasBlock && e.in.state.differsBeyondItem(before) {
+		e.cmd.Record.Opaque(effect.Inline, "it changes a variable or the location before an earlier script block runs")
+	}
 }
 
 // block interprets a script block as whoever is given it may run it: any number of times, with an item of the input in $_.
 func (e evaluation) block(body []syntax.Statement) value {
 	input := unknownValue()
+	*e.hasBlock = true
 	if e.input != nil {
 		input = *e.input
 	}

@@ -25,14 +25,19 @@ const (
 func (c *command) runProgram() value {
 	plain, onWindows := c.programWords(plainSpelling), c.programWords(windowsSpelling)
 	dir := c.program.Record.Dir // git -C moves the record's
+	c.checkListedNames(plain)
 	printed := c.runWords(plain)
-	if !slices.EqualFunc(plain, onWindows, func(a, b word.Word) bool { return a.Text == b.Text }) {
-		c.program = c.in.newCommand(c.span, dir)
-		printed = word.Either(printed, c.runWords(onWindows))
+	isSame := func(a, b word.Word) bool { return a.Text == b.Text && a.Many == b.Many && a.Shape == b.Shape }
+	for _, other := range [...][]word.Word{onWindows, withListedPaths(plain)} {
+		if !slices.EqualFunc(plain, other, isSame) {
+			c.program = c.in.newCommand(c.span, dir)
+			printed = word.Either(printed, c.runWords(other))
+		}
 	}
 	// Each line of its output is a value.
 	printed.Text = strings.TrimRight(printed.Text, "\n")
-	if strings.Contains(printed.Text, "\n") {
+	mayBeMissing := printed.IsKnown() && plain[0].Text != "git" // Windows has no dirname, and the line goes on with $null
+	if mayBeMissing || strings.Contains(printed.Text, "\n") {
 		printed = word.Any(printed)
 	}
 	printed.Many = !printed.IsKnown()
@@ -80,7 +85,7 @@ func (c *command) whyUnclear(name string) string {
 
 func isQuoted(expression syntax.Expression) bool {
 	literal, isText := expression.(*syntax.Text)
-	return isText && !literal.Bare
+	return isText && !literal.Bare && !literal.IsWord
 }
 
 // isRespelledPattern picks the patterns that neither spelling expands as PowerShell does on Linux: it takes a backslash
@@ -147,6 +152,11 @@ func (a argument) words() []word.Word {
 		return []word.Word{word.Literal(a.parameter)}
 	}
 	words := slices.Clone(a.value.words())
+	if _, isText := a.syntax.(*syntax.Text); !isText {
+		for i := range words { // what is not known may be $null or a list
+			words[i].Many = words[i].Many || words[i].Text == word.Hole
+		}
+	}
 	if array, isArray := a.syntax.(*syntax.Array); isArray && array.Tight && len(words) > 0 { // --json a,b
 		var joined word.Builder
 		for i, each := range words {

@@ -12,8 +12,8 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
-func changesPath(role catalog.Role) bool {
-	return role == catalog.Write || role == catalog.Delete || role == catalog.Move
+func opensPath(role catalog.Role) bool {
+	return role == catalog.Read || role == catalog.Write || role == catalog.Delete || role == catalog.Move
 }
 
 // makesHardLink is for New-Item, whose type may be abbreviated.
@@ -34,8 +34,10 @@ func (c *command) cmdletWords(b *binding) []word.Word {
 		if len(values) == 0 && isPathRole(each.parameter.Role) { // some take $null for the working directory
 			values = []word.Word{word.Any()}
 		}
-		if each.value.kind == files && changesPath(each.parameter.Role) { // however they are spelled, they may be those files
-			values = slices.Concat(values, each.value.items)
+		for _, given := range each.value.words() {
+			if paths, found := listedBy(given); found && opensPath(each.parameter.Role) { // however they are spelled, they may be those files
+				values = append(slices.Clip(values), paths)
+			}
 		}
 		for _, given := range values {
 			for _, spelled := range c.parameterValues(b, each.parameter, given) {
@@ -79,6 +81,9 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 	case !isPathRole(parameter.Role):
 		return []word.Word{given}
 	case useProvider(rec, b.cmdlet.Name, parameter.Role, given):
+		if name, found := strings.CutPrefix(strings.ToLower(given.Text), "env:"); found && parameter.Role == catalog.Delete {
+			c.in.forgetEnv(strings.TrimLeft(name, `\/`), value{})
+		}
 		return nil
 	case b.has("-Recurse") || b.has("-Depth"):
 		if folder, found := searchedFolder(rec, parameter.Role, slashed(given)); found {

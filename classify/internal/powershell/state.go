@@ -64,7 +64,7 @@ func join(a, b state) state {
 
 func (s state) equal(other state) bool {
 	return slices.Equal(s.dirs, other.dirs) && len(s.dirStack) == len(other.dirStack) && len(s.env) == len(other.env) &&
-		maps.EqualFunc(s.variables, other.variables, value.equal)
+		s.homeUnknown == other.homeUnknown && maps.EqualFunc(s.variables, other.variables, value.equal)
 }
 
 // possibleDirs has the zero value for a directory that is not known.
@@ -73,4 +73,9 @@ func (s state) possibleDirs() []record.Dir {
 		return []record.Dir{{}}
 	}
 	return s.dirs
+}
+
+// differsBeyondItem reports whether anything but $_ has changed.
+func (s state) differsBeyondItem(other state) bool {
+	return !s.with("_", value{}).equal(other.with("_", value{}))
 }

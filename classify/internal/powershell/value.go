@@ -79,6 +79,7 @@ func (v value) or(other value) value {
 		return v
 	case v.kind == text && other.kind == text && len(v.items) == 1 && len(other.items) == 1:
 		either := word.Either(v.items[0], other.items[0])
+		either.Spread = v.items[0].Spread || other.items[0].Spread
 		either.Many = either.Many || v.items[0].Many || other.items[0].Many
 		return textValue(either)
 	}
@@ -87,8 +88,9 @@ func (v value) or(other value) value {
 
 // some is any of the items, in any order and any number of times. Text is then no longer known, since a
 // command does something else without it: Get-ChildItem lists the working directory, and git clean lacks its -n.
+// Nor is it known to be empty, since what may not run may also fail, and take the expression around it along.
 func (v value) some() value {
-	if v.kind == text && len(v.items) > 0 {
+	if v.kind == text {
 		if all := word.ManyOf(v.items...); !all.IsKnown() {
 			return textValue(all)
 		}
@@ -103,9 +105,19 @@ func (v value) some() value {
 
 func (v value) isSingle() bool { return len(v.items) == 1 && !v.items[0].Many }
 
+// inList is a single value as @(…) makes it, which a parameter that takes one string refuses.
+func (v value) inList() value {
+	item := v.items[0]
+	item.Spread = true
+	return value{[]word.Word{item}, v.kind}
+}
+
+// isScalar reports whether the value is one object, and no list of one.
+func (v value) isScalar() bool { return v.isSingle() && !v.items[0].Spread }
+
 // asItem is the value as one item of a list. A list in a list stays whole, and $null keeps its place.
 func (v value) asItem() value {
-	if v.isSingle() {
+	if v.isScalar() {
 		return v
 	}
 	return derivedFrom(v)
@@ -114,7 +126,7 @@ func (v value) asItem() value {
 // each lists what one item may be, as $_ or a loop's variable has it.
 func (v value) each() (singles []value) {
 	for _, item := range v.items {
-		item.Many = v.kind == objects // which may be a list itself
+		item.Many, item.Spread = v.kind == objects, false // which may be a list itself
 		singles = append(singles, value{[]word.Word{item}, v.kind})
 	}
 	return singles
@@ -122,15 +134,31 @@ func (v value) each() (singles []value) {
 
 // words are the items as strings. Windows PowerShell spells a file by its name alone, and version 7 by its path.
 func (v value) words() []word.Word {
-	if v.kind == files {
-		return unknownValue(v).items
+	if v.kind != files {
+		return v.items
 	}
-	return v.items
+	words := slices.Clone(v.items)
+	for i := range words {
+		words[i].Shape, words[i].Many = word.Anything, true // the Listing stays, for listedBy
+	}
+	return words
+}
+
+// listedBy gives the paths of the files that a word may spell, as "$_" does.
+func listedBy(w word.Word) (paths word.Word, found bool) {
+	if w.Shape != word.Anything || w.Text != word.Hole || w.Listing == nil {
+		return w, false
+	}
+	w.Shape = word.Names
+	return w, true
 }
 
 // joined is the value inside a string.
 func (v value) joined() word.Word {
 	words := v.words()
+	if v.kind == files && len(words) == 1 {
+		words[0].Many = false
+	}
 	if slices.ContainsFunc(words, func(w word.Word) bool { return w.Many && w.Shape != word.Number }) {
 		return word.Any(words...)
 	}

@@ -18,6 +18,9 @@ import (
 var ownVariables = wildcard.Of(`ps* *preference _ args error event* executioncontext false foreach home host input iscoreclr islinux ismacos iswindows lastexitcode
 	matches myinvocation nestedpromptlevel ofs outputencoding pid profile pwd sender shellid stacktrace switch this true`)
 
+// folderVariables are those of the environment whose values are taken for known.
+var folderVariables = wildcard.Of("home userprofile temp tmp tmpdir")
+
 func keyOf(variable *syntax.Variable) string {
 	if variable.Env { // letter case counts on Linux and macOS
 		return "env:" + variable.Name
@@ -126,12 +129,8 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 	case variable.Env:
 		assigned = textValue(assigned.joined())
 		in.export(c, envvar.Assignment{Name: variable.Name, Value: assigned.items[0]})
-		for other, held := range in.state.variables {
-			if other != key && strings.EqualFold(other, key) { // on Windows it is the same variable
-				in.become(in.state.with(other, unknownValue(held, assigned)))
-			}
-		}
-	case key == "null" || key == "erroractionpreference" || key == "progresspreference":
+		in.forgetEnv(variable.Name, assigned)
+	case key == "null", (key == "erroractionpreference" || key == "progresspreference") && isQuietAction(assigned):
 		return
 	case ownVariables.Match(key) || key == "?":
 		c.Record.Opaque(effect.Unknown, "the variable $"+variable.Name+" can change what later commands do")
@@ -141,6 +140,18 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 	} else {
 		c.Record.Opaque(effect.Unknown, "it sets too many variables")
 	}
+}
+
+// forgetEnv is for a variable of the environment that is set or removed. On Windows it has every letter case.
+func (in *interpreter) forgetEnv(name string, assigned value) {
+	st := in.state
+	for other, held := range in.state.variables {
+		if strings.EqualFold(other, "env:"+name) {
+			st = st.with(other, unknownValue(held, assigned))
+		}
+	}
+	st.homeUnknown = st.homeUnknown || folderVariables.Match(strings.ToLower(name))
+	in.become(st)
 }
 
 // export is for $env:NAME = value. The agent's session may live on, so a variable that matters asks here.

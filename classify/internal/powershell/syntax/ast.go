@@ -77,6 +77,8 @@ type Text struct {
 	Parts []Expression
 	// Bare says that none of it is quoted or escaped. IsNumber is set only outside a command's arguments.
 	Bare, IsNumber bool
+	// IsWord says that it is an argument which starts outside quotes, though some may follow.
+	IsWord bool
 }
 
 // Literal is a stretch of a Text.
@@ -88,8 +90,11 @@ type Variable struct {
 	Env  bool
 }
 
-// Group is (…), $(…) or @(…).
-type Group struct{ Body []Statement }
+// Group is (…), $(…) or with IsList @(…).
+type Group struct {
+	Body   []Statement
+	IsList bool
+}
 
 // Block is {…}.
 type Block struct{ Body []Statement }

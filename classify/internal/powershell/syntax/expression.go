@@ -112,12 +112,12 @@ func (p *parser) primary() Expression {
 	case r == '@' && isOneOf(p.second(), singleQuotes+doubleQuotes):
 		return p.hereString()
 	case p.take("$("), p.take("@("):
-		group := &Group{p.statements()}
+		group := &Group{Body: p.statements(), IsList: r == '@'}
 		p.expect(")")
 		return group
 	case p.take("("):
 		p.skipLines()
-		group := &Group{[]Statement{p.pipelineStatement()}}
+		group := &Group{Body: []Statement{p.pipelineStatement()}}
 		p.skipLines()
 		p.expect(")")
 		return group

@@ -46,6 +46,15 @@ var numberPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^` + sign + `(0x[0-9a-f]*|0b[01]*|(\d+\.?\d*|\.\d+)(e` + sign + `\d+)?)(u?[lsy]?|[dn])([kmgtp]b)?$`)
 })
 
+// IsRespelled reports whether the text is a number in an expression that PowerShell may print otherwise, as 1024 for 1kb.
+func (t *Text) IsRespelled() bool {
+	if !t.IsNumber {
+		return false
+	}
+	literal, _ := t.Parts[0].(Literal)
+	return isRespelled(string(literal))
+}
+
 // isRespelled reports whether a word is a number, and may not be spelled as PowerShell would print it.
 func isRespelled(word string) bool {
 	if number, err := strconv.Atoi(word); err == nil && strconv.Itoa(number) == word {

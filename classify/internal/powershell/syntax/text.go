@@ -66,7 +66,9 @@ func (p *parser) bareWord() *Text {
 	if strings.HasPrefix(p.text[start:], ":") && (!bare || strings.Contains(p.text[start:p.at], "$")) {
 		p.fail("a word that starts with a colon must be quoted") // PowerShell first tries it as a label
 	}
-	return b.text(bare)
+	word := b.text(bare)
+	word.IsWord = true
+	return word
 }
 
 // takeDoubled reports whether the quote that was just taken is followed by another, and so stands for that one.
