@@ -154,3 +154,17 @@ func TestAnUnknownWordMayMeetAForm(t *testing.T) {
 		"git-branch-delete": `git update-ref refs/heads/main $(git rev-parse HEAD)`,
 	})
 }
+
+func TestAnUnknownWordMayHideADangerOfGit(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			git clean -fd -e"$X" -n
+			git push -o"$X" -n -f
+			git push -fn --no-dr
+			git push origin "$(git branch --show-current):main"
+			git fetch origin "$(seq 0)+a:b"`,
+		"publish":     `git push origin "$(git branch --show-current)" "topic/$X"`,
+		"git-discard": `git checkout 'sr\c'`,
+		"secret":      `git merge-tree a HEAD:.env b`,
+	})
+}

@@ -62,7 +62,7 @@ func (r *reader) applyPreview() {
 
 func undoesDryRun(unknown unknownFlag) bool {
 	text := unknown.at.text
-	return strings.HasPrefix(text, "--no-dry") || text == "--dry-run=false" || text == "--dry-run=none"
+	return strings.HasPrefix(text, "--no-dr") || text == "--dry-run=false" || text == "--dry-run=none"
 }
 
 func (r *reader) isPreview() bool {

@@ -131,8 +131,7 @@ func (r *reader) applyForms(level int, effective *behaviour) (milder bool) {
 	for i := range forms {
 		each := &forms[i]
 		matches, holds := each.holds(&in)
-		endsPlainUse := plain >= effect.Edit && each.behaviour.text.Does != "" && each.behaviour.class < plain
-		if !holds && endsPlainUse && each.mayHold(&in) {
+		if !holds && each.isHeavierThan(plain) && each.mayHold(&in, plain >= effect.Edit) {
 			r.noteUncertain("one of its words cannot be worked out, and could make it another action")
 		}
 		// A form that no word calls for, such as "with no operand", is the entry's own and not its subcommands'.

@@ -150,9 +150,13 @@ func (r *reader) checkAttached(spec flag, valueAt int) {
 }
 
 // minds reports whether one word more or less could change the roles of the others. lost is the one less, if any.
-// It is false where the project's code runs in any case.
+// Where the project's code runs in any case, only a flag that could lift a danger matters.
 func (r *reader) minds(lost *word.Word) bool {
 	plain := &r.leaf().plain
+	hasDanger := func(f form) bool { return f.behaviour.text.Danger != "" }
+	if lost != nil && lost.StartsWithDash() && (plain.text.Danger != "" || slices.ContainsFunc(r.leaf().forms, hasDanger)) {
+		return true
+	}
 	hasArgs := func(f form) bool { return len(f.behaviour.args) > 1 }
 	hasOneRole := len(plain.args) == 1 && plain.args[0].many && !slices.ContainsFunc(r.leaf().forms, hasArgs)
 	keepsRoles := hasOneRole && (lost == nil || (!lost.StartsWithDash() && plain.text.Default == nil))

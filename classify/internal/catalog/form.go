@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
 	"permit-rpc/classify/pattern"
 )
@@ -108,22 +109,27 @@ func (f *form) holds(in *evidence) ([]match, bool) {
 	return matches, true
 }
 
-// mayHold reports whether a word that does not meet the form's wildcards could yet turn out to.
-func (f *form) mayHold(in *evidence) bool {
+func (f *form) isHeavierThan(plain effect.Class) bool {
+	return f.behaviour.text.Danger != "" || (f.behaviour.text.Does != "" && f.behaviour.class < plain)
+}
+
+// mayHold reports whether a word that does not meet the form's wildcards would if its holes were empty. With anyText,
+// a hole that can hold anything is taken to.
+func (f *form) mayHold(in *evidence, anyText bool) bool {
 	return slices.ContainsFunc(f.when, func(t test) bool {
 		if t.flag == "" {
-			return slices.ContainsFunc(in.operands, func(operand Use) bool { return t.mayMatch(operand.Word) })
+			return slices.ContainsFunc(in.operands, func(operand Use) bool { return t.mayMatch(operand.Word, anyText) })
 		}
-		return !t.negated && slices.ContainsFunc(in.flags, func(seen seenFlag) bool { return seen.name == t.flag && t.mayMatch(seen.value) })
+		mayMeet := func(seen seenFlag) bool { return seen.name == t.flag && t.mayMatch(seen.value, anyText) }
+		return !t.negated && slices.ContainsFunc(in.flags, mayMeet)
 	})
 }
 
-// mayMatch goes by how the word starts, or by what is left of it if its numbers and tokens are empty.
-func (t test) mayMatch(value word.Word) bool {
+func (t test) mayMatch(value word.Word, anyText bool) bool {
 	if value.IsKnown() || t.matches(value) {
 		return false
 	}
-	if value.Shape <= word.Names {
+	if value.Shape <= word.Names || !anyText {
 		return t.matches(word.Literal(value.Filled("")))
 	}
 	prefix := strings.ToLower(value.Prefix())

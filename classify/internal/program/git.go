@@ -190,7 +190,7 @@ func guardMatches(c *call, e *effect.Effect) {
 
 // isPathAndNoBranch reports whether git checkout would take the word for a path.
 func isPathAndNoBranch(c *Command, w word.Word) bool {
-	if w.Shape == word.Names || strings.ContainsAny(w.Text, "*?[") { // no branch is named so
+	if w.Shape == word.Names || strings.ContainsAny(w.Text, `*?[\`) { // no branch is named so
 		return true
 	}
 	if rest := w.Filled(""); w.Shape <= word.Token && rest != "" { // its holes may stay empty
