@@ -160,7 +160,7 @@ func TestPowerShellKnowsNoResultOfWhatMayFail(t *testing.T) {
 			`$x = @() | echo src; gc "$x/etc/passwd"`, `gc "$(1 | pwd)/etc/passwd"`, `$x = echo src -InputObject a; gc "$x/etc/passwd"`,
 			`cd -Path src -LiteralPath $null; gc ../go.mod`, `cd @('src'); gc ../go.mod`, `$d = @('src'); cd $d; gc ../go.mod`,
 			`gc "$(dirname src/x)/etc/passwd"`, `$env:CI = 'src'; Remove-Item env:CI; gc "$env:CI/etc/passwd"`,
-			`gc "src/$(01).go"`, `gc (Join-Path . 'escape\a b')`, `head (Join-Path . 'escape\a b')`,
+			`cd sr*; gc ../go.mod`, `gc "src/$(01).go"`, `gc (Join-Path . 'escape\a b')`, `head (Join-Path . 'escape\a b')`,
 		},
 	})
 }

@@ -28,6 +28,8 @@ func (c *command) changeLocation(b *binding) bool {
 			moved.dirStack = slices.Concat([][]record.Dir{moved.dirs}, moved.dirStack[:min(len(moved.dirStack), maxDirs)])
 		}
 		moved.dirs, c.surelyMoves = rec.EnterDir(target, true)
+		// A wildcard passes over a hidden folder, and the line then goes on where it was.
+		c.surelyMoves = c.surelyMoves && !strings.ContainsAny(b.get("-Path").joined().Text, "*?[")
 	default:
 		return false
 	}
