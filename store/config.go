@@ -195,6 +195,8 @@ func (in inputs) layers(trust schema.Trust, restricting ...*configFile) (list []
 	case in.givenTwice():
 	case trust == schema.Trusted:
 		add(in.project, layers.TrustedProject)
+	case trust == schema.ChangedSince:
+		list = append(list, layers.Layer{File: in.project.File, Trust: layers.Untrusted, Pinned: in.pinnedEntries()})
 	default:
 		add(in.project, layers.Untrusted)
 	}

@@ -29,10 +29,7 @@ func (in inputs) trust() schema.Trust {
 	case in.trusted, in.givenTwice():
 		return schema.Trusted
 	}
-	var pins []pin
-	for _, file := range in.pins {
-		pins = append(pins, file.allPins()...)
-	}
+	pins := in.allPins()
 	switch {
 	case len(pins) == 0:
 		return schema.Untrusted
@@ -45,15 +42,36 @@ func (in inputs) trust() schema.Trust {
 	return schema.ChangedSince
 }
 
-func (in inputs) allowsNoMoreThan(trusted pin) bool {
-	doc, err := jsonc.Parse(trusted.Config)
+func (in inputs) allPins() []pin { return slices.Concat(in.pins[0].allPins(), in.pins[1].allPins()) }
+
+// file is the trusted version, or nil if the pin has only its hash.
+func (p pin) file() *layers.File {
+	doc, err := jsonc.Parse(p.Config)
 	if err != nil {
+		return nil
+	}
+	return layers.Read("", doc)
+}
+
+// pinnedEntries lists what the trusted versions set.
+func (in inputs) pinnedEntries() (entries []layers.Entry) {
+	for _, trusted := range in.allPins() {
+		if file := trusted.file(); file != nil {
+			entries = append(entries, file.Entries...)
+		}
+	}
+	return entries
+}
+
+func (in inputs) allowsNoMoreThan(trusted pin) bool {
+	file := trusted.file()
+	if file == nil {
 		return false
 	}
 	merged := func(project *configFile) *layers.Stack {
 		return layers.Merge(inputs{user: in.user, project: project}.layers(schema.Trusted))
 	}
-	return merged(in.project).AllowsNoMoreThan(merged(&configFile{File: layers.Read("", doc)}))
+	return merged(in.project).AllowsNoMoreThan(merged(&configFile{File: file}))
 }
 
 // trustErr says why a pin, if there is one, could not be read.

@@ -211,3 +211,35 @@ func TestAPinOfFormat1SurvivesAnEditOnceItHasBeenRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatEndsTheTrustLiftsNoRestriction(t *testing.T) {
+	roots := func(list string) string { return `"workspace": {"roots": [` + list + `]}` }
+	const judgeOn, judgeOff = `"judge": {"enabled": true}`, `"judge": {"enabled": false}`
+	for _, c := range []struct{ user, before, after, key, want string }{
+		{``, roots(`"src"`), roots(`"src"`), "workspace.roots", `["src"]`},
+		{``, roots(`"src"`), roots(`"src", "docs", "../b", "~/c", "/d"`), "workspace.roots", `["src", "docs"]`},
+		{roots(`".", "~/a"`), roots(`"."`), roots(`"."`), "workspace.roots", `["."]`},
+		{roots(`"src", "~/a"`), roots(`"."`), roots(`".", "src/link"`), "workspace.roots", `["src"]`},
+		{roots(`"src"`), roots(`"docs"`), roots(`"docs"`), "workspace.roots", `["src"]`},
+		{``, `"mode": "auto"`, roots(`"src"`), "workspace.roots", `["."]`},
+		{judgeOn, judgeOff, judgeOff, "judge.enabled", `false`},
+		{judgeOn, judgeOn, judgeOff, "judge.enabled", `true`},
+		{``, judgeOn, judgeOn, "judge.enabled", `false`},
+		{``, `"dangers": {"sudo": "ask"}`, `"dangers": {"sudo": "ask", "secret": "ask"}`, "dangers", `{"sudo": "ask"}`},
+		{`"dangers": {"*": "deny"}`, `"dangers": {"sudo": "ask"}`, `"dangers": {"sudo": "ask"}`, "dangers", `{"*": "deny"}`},
+		{``, `"mode": "accept-edits"`, `"mode": "accept-edits"`, "mode", `"manual"`},
+	} {
+		w := newWorld(t)
+		w.user("{" + c.user + "}")
+		w.project("{" + c.before + "}")
+		w.trust()
+		w.project("{" + c.after + `, "rules": [{"action": "allow", "command": "a"}]}`)
+		s := w.open()
+		if got := valueAt(s, c.key); got != c.want || s.Status("").Trust != schema.ChangedSince || len(s.Config().Rules) > 0 {
+			t.Errorf("from {%s} to {%s} over {%s}: %s is %s, want %s", c.before, c.after, c.user, c.key, got, c.want)
+		}
+		if c.key == "mode" && !s.ModeChosen("") {
+			t.Error("a hook would follow a host in auto")
+		}
+	}
+}

@@ -12,6 +12,8 @@ type traits struct {
 	addsUp bool
 	// tighten gives what an untrusted file may do with the key.
 	tighten tightener
+	// keep gives what more a file may do with it whose trusted version set it too.
+	keep keeper
 	// noLooser reports whether a changed value cannot allow more than the one before, so that trust survives.
 	// Without it, tighten decides, or for a list that adds up, whether items came or went.
 	noLooser func(now, before any) bool
@@ -27,16 +29,16 @@ type traits struct {
 
 // keys has the traits by dotted key. A rule's fields are under "rules.".
 var keys = map[string]traits{
-	"mode":              {tighten: tightenMode, neverFromProject: isYolo},
+	"mode":              {tighten: tightenMode, keep: keepModeChosen, neverFromProject: isYolo},
 	"allow":             {tighten: narrowAllowList, checkText: cleanPattern, badItemIsHarmless: true},
 	"readOnlyBash":      {tighten: towards(false)},
 	"unmatched":         {tighten: towardsFirst(enum.Decisions)},
 	"noUI":              {tighten: onlyDeny, noLooser: noUINoLooser, checkName: cleanPattern},
-	"dangers":           {tighten: tightenDanger, noLooser: dangersNoLooser, checkName: checkDangerKey},
+	"dangers":           {tighten: tightenDanger, keep: keepAsking, noLooser: dangersNoLooser, checkName: checkDangerKey},
 	"requireAlways":     {addsUp: true, tighten: always, checkText: checkDangerKey},
 	"programs":          {noLooser: noChange},
 	"tools":             {noLooser: noChange},
-	"workspace.roots":   {noLooser: fewerRoots},
+	"workspace.roots":   {keep: keepRoots, noLooser: fewerRoots},
 	"workspace.outside": {tighten: tightenOutside},
 	"workspace.include": {tighten: narrowAllowList, badItemIsHarmless: true},
 
@@ -64,6 +66,7 @@ var keys = map[string]traits{
 	"judge.baseUrl":   {neverFromProject: anyValue},
 	"judge.apiKeyEnv": {neverFromProject: anyValue},
 
+	"judge.enabled":           {keep: keepOff},
 	"judge.tools":             {checkText: cleanPattern},
 	"judge.alwaysAsk":         {addsUp: true, tighten: always, checkText: cleanPattern},
 	"judge.canDeny":           {tighten: towards(true)},

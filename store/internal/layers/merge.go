@@ -24,6 +24,8 @@ type Layer struct {
 	Trust TrustLevel
 	// Folder is set for a .permit.json other than the root's. Its relative paths start there.
 	Folder string
+	// Pinned has the entries of the versions that were trusted before an edit ended that.
+	Pinned []Entry
 }
 
 // Stack is the defaults with config files merged into them.
@@ -85,7 +87,7 @@ func (s *Stack) applyLayer(layer Layer) {
 		case forbidden:
 			accepted, whole = nil, false
 		case layer.Trust == Untrusted:
-			accepted, whole = tighten(entry, s.tree.at(entry.Key))
+			accepted, whole = layer.tighten(entry, s.tree.at(entry.Key))
 		}
 		for _, part := range accepted {
 			s.applyUnderManaged(part, source, layer)
