@@ -310,7 +310,8 @@ func TestAnOverriddenStarSparesTheManagedFilesExceptions(t *testing.T) {
 
 func TestAManagedPathHoldsWhicheverFolderIsTheRoot(t *testing.T) {
 	t.Parallel()
-	for _, matcher := range []string{`"path": "src/deep/**"`, `"pathRegex": "^src/deep/"`, `"pathRegex": "^main|^src/deep/"`} {
+	for _, matcher := range []string{`"path": "src/deep/**"`, `"pathRegex": "^src/deep/"`, `"pathRegex": "^main|^src/deep/"`,
+		`"pathRegex": "^\\./src/deep/"`} {
 		w := managedWorld(t, `"rules": [{"action": "deny", `+matcher+`}]`, `"mode": "yolo"`)
 		w.root += "/src"
 		w.reopen(store.Options{Managed: w.managedFile()})

@@ -20,6 +20,8 @@ func TestWhatAGrantCovers(t *testing.T) {
 		{"a folder to edit, and to read", "edit /HOME", "cat ~/notes.txt", "rm ~/notes.txt"},
 		{"a danger's key, in the workspace", "danger rm-recursive", "rm -rf src", "rm -rf ~/other"},
 		{"a danger's key, not inline code", "danger pipe-to-shell", "", "sh <(curl -s https://example.com)"},
+		{"the key secret, not a delete", "danger secret", "cat conf/.env", "rm conf/.env README.md"},
+		{"the key secret, not a move", "danger secret", "cat conf/.env", "mv conf/.env README.md"},
 		{"the key secret, in the workspace", "danger secret", "grep -r x conf", "grep -r x ~/other"},
 	} {
 		// These take away the other reasons to ask.
@@ -65,6 +67,9 @@ func TestWhatAnAllowRuleCovers(t *testing.T) {
 		{`"path": "conf/.env"`, "cat conf/.env", eval.Allow},
 		{`"path": "conf"`, "cat conf/.env", eval.Ask},
 		{`"path": "conf/.e*"`, "cat conf/.env", eval.Ask},
+		{`"danger": "secret", "path": "conf/.env"`, "cat conf/.env", eval.Allow},
+		{`"danger": "secret", "path": "conf/.env"`, "rm conf/.env", eval.Ask},
+		{`"danger": "rm-recursive", "path": "./src"`, "rm -rf src", eval.Allow},
 		{`"path": "./src", "tool": "delete"`, "rm -rf src", eval.Allow},
 		{`"path": "./src"`, "rm -rf src", eval.Ask},
 		{`"command": "rm -rf ~/other"`, "rm -rf ~/other", eval.Ask},

@@ -78,8 +78,7 @@ func (ev *evaluation) grantsOf(p *Part) *partGrants {
 		seen[key] = true
 	}
 	for _, danger := range p.ownDangers {
-		isPurpose := danger.Cause == nil || danger.Cause.Kind == effect.Delete
-		if isPurpose && ev.hasForDanger(danger.Subject, grant.Danger, danger.Subject) {
+		if isPurpose(danger) && ev.hasForDanger(danger.Subject, grant.Danger, danger.Subject) {
 			found.dangerKey = true
 		}
 	}

@@ -85,10 +85,26 @@ func compile(written schema.Rule, origin Origin, site Site) (*Rule, error) {
 // compilePathRegex makes a restriction ignore letter case where the file system does.
 func compilePathRegex(expression string, system syspath.System, loosens bool) (*regexp.Regexp, error) {
 	compiled, err := regexp.Compile(expression)
-	if err != nil || loosens || !system.IgnoresCase() {
+	if err != nil || loosens {
 		return compiled, err
 	}
-	return regexp.Compile("(?i)" + expression)
+	meant := withoutDotSlash(expression)
+	if system.IgnoresCase() {
+		meant = "(?i)" + meant
+	}
+	if meant == expression {
+		return compiled, nil
+	}
+	return regexp.Compile(meant)
+}
+
+// withoutDotSlash reads ^\./docs as ^docs, since no path is tried with ./ in front.
+func withoutDotSlash(expression string) string {
+	rest, found := strings.CutPrefix(expression, `^\./`)
+	if repeatsSlash := strings.IndexAny(rest, "?*+{") == 0; !found || repeatsSlash {
+		return expression
+	}
+	return "^" + rest
 }
 
 // fromAnyFolder makes an expression's ^ match after each slash as well.
