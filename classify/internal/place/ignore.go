@@ -16,47 +16,77 @@ type ignoreRule struct {
 	anchored, foldersOnly, negated bool
 }
 
-// ignored reports whether the project's .gitignore files cover a path.
+// searchIgnoreFiles are those that ripgrep and its kin heed. The others outrank git's.
+var searchIgnoreFiles = [...]string{".gitignore", ".ignore", ".rgignore"}
+
+// ignored reports whether the .gitignore files of a path's repository cover it.
 func (g *gitView) ignored(path string, isFolder bool) bool {
-	rule := g.ruleFor(path, isFolder)
+	if !g.view.Exists(child(g.view.RootOf(path), ".git")) {
+		return false
+	}
+	rule := g.ruleFor(".gitignore", path, isFolder)
 	return rule != nil && !rule.negated
 }
 
-// unignored reports whether a .gitignore takes the path back, which makes ripgrep search it though it is hidden.
+// unignored reports whether an ignore file takes the path back, which makes ripgrep search it though it is hidden or ignored.
 func (g *gitView) unignored(path string, isFolder bool) bool {
-	rule := g.ruleFor(path, isFolder)
-	return rule != nil && rule.negated
+	return slices.ContainsFunc(searchIgnoreFiles[:], func(name string) bool {
+		rule := g.ruleFor(name, path, isFolder)
+		return rule != nil && rule.negated
+	})
 }
 
-// ruleFor finds the rule that decides: the last one in the nearest file.
-func (g *gitView) ruleFor(path string, isFolder bool) *ignoreRule {
+// ruleFor finds the rule that decides: the last one in the nearest file of this name.
+func (g *gitView) ruleFor(name, path string, isFolder bool) *ignoreRule {
 	root := g.view.RootOf(path)
-	if !Within(root, path) || !g.view.Exists(child(root, ".git")) {
+	if !Within(root, path) {
 		return nil
 	}
 	path = root + g.view.below(root, path)
 	for dir := path; dir != root; {
 		dir = filepath.Dir(dir)
 		relative := strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/")
-		for _, rule := range slices.Backward(g.ignoreRules(dir)) {
-			subject := relative
-			if !rule.anchored {
-				subject = filepath.Base(path)
-			}
-			if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(rule.pattern, subject) {
-				return &rule
-			}
+		if rule := lastMatch(g.ignoreRules(child(dir, name)), relative, isFolder); rule != nil {
+			return rule
+		}
+		if name == ".gitignore" && g.view.Exists(child(dir, ".git")) { // a submodule or a clone has its own
+			break
 		}
 	}
 	return nil
 }
 
-func (g *gitView) ignoreRules(dir string) []ignoreRule {
-	if rules, seen := g.ignores[dir]; seen {
+func lastMatch(rules []ignoreRule, relative string, isFolder bool) *ignoreRule {
+	exceptionFollows := false
+	for i, rule := range slices.Backward(rules) {
+		pattern, subject := rule.pattern, relative
+		if !rule.anchored {
+			subject = filepath.Base(relative)
+		}
+		// To git, a/** is all that is in the folder. That is as good as the folder only if nothing takes a file back.
+		if exceptionFollows && !rule.negated && strings.HasSuffix(pattern, "/**") {
+			pattern += "/*"
+		}
+		if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(pattern, subject) {
+			return &rules[i]
+		}
+		exceptionFollows = exceptionFollows || (rule.negated && rule.mayMatchBelow(relative))
+	}
+	return nil
+}
+
+// mayMatchBelow errs towards yes.
+func (r ignoreRule) mayMatchBelow(folder string) bool {
+	top, _, _ := strings.Cut(r.pattern, "/")
+	return !r.anchored || strings.ContainsAny(top, `*?[\`) || strings.HasPrefix(folder+"/", top+"/")
+}
+
+func (g *gitView) ignoreRules(file string) []ignoreRule {
+	if rules, seen := g.ignores[file]; seen {
 		return rules
 	}
 	var rules []ignoreRule
-	text, err := g.view.ReadFile(child(dir, ".gitignore"))
+	text, err := g.view.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		text = []byte("!*") // a file that cannot be read may un-ignore anything
 	}
@@ -75,6 +105,6 @@ func (g *gitView) ignoreRules(dir string) []ignoreRule {
 	if g.ignores == nil {
 		g.ignores = map[string][]ignoreRule{}
 	}
-	g.ignores[dir] = rules
+	g.ignores[file] = rules
 	return rules
 }

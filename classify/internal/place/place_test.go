@@ -1,6 +1,7 @@
 package place
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -100,5 +101,70 @@ func TestAWalkKeepsToItsFilterAndBudget(t *testing.T) {
 	v.Budget.Entries = 2
 	if v.View().Walk(v.Root, Filter{}, func(string, bool) bool { return true }) {
 		t.Error("a walk past its budget counts as complete")
+	}
+}
+
+func TestAWalkSkipsOnlyWhatASearchWould(t *testing.T) {
+	for _, c := range []struct {
+		files   map[string]string
+		path    string
+		reached bool
+	}{
+		{map[string]string{".git/HEAD": "", ".gitignore": "*.key"}, "sub/a.key", false},
+		{map[string]string{".git/HEAD": "", ".gitignore": "*.key", "sub/.git": ""}, "sub/a.key", true},
+		{map[string]string{".git/HEAD": "", ".gitignore": "*.key", ".ignore": "!a.key"}, "sub/a.key", true},
+		{map[string]string{".git/HEAD": "", ".gitignore": ".env", ".rgignore": "!.env"}, ".env", true},
+		{map[string]string{".gitignore": "!.env"}, ".env", true}, // the repository's top may lie above the root
+		{map[string]string{".git/HEAD": "", ".gitignore": "sub/**\n!sub/a.key"}, "sub/a.key", true},
+		{map[string]string{".git/HEAD": "", ".gitignore": "sub/**\n!sub/a.key"}, "sub/b.key", false},
+		{map[string]string{".git/HEAD": "", ".gitignore": "sub/**\n!other/a.key"}, "sub", false},
+	} {
+		v := newView(t, append(slices.Collect(maps.Keys(c.files)), "sub/a.key", "sub/b.key", ".env")...)
+		for name, content := range c.files {
+			if err := os.WriteFile(filepath.Join(v.Root, name), []byte(content), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		reached := false
+		v.Walk(v.Root, Filter{SkipHidden: true, SkipIgnored: true}, func(path string, _ bool) bool {
+			reached = reached || path == filepath.Join(v.Root, c.path)
+			return true
+		})
+		if reached != c.reached {
+			t.Errorf("with %q, %s is reached: %t", c.files, c.path, reached)
+		}
+	}
+}
+
+func TestAnOuterGitignoreMakesNothingInASubmoduleDisposable(t *testing.T) {
+	v := newView(t, ".git/HEAD", "own/lib/a.js", "sub/.git", "sub/lib/a.c")
+	if err := os.WriteFile(filepath.Join(v.Root, ".gitignore"), []byte("lib"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for folder, want := range map[string]bool{"own/lib": true, "sub/lib": false} {
+		if got := v.Disposable(filepath.Join(v.Root, folder)); got != want {
+			t.Errorf("%s is disposable: %t", folder, got)
+		}
+	}
+}
+
+func TestARootHidesOnlyASecretFolderAboveIt(t *testing.T) {
+	for _, c := range []struct {
+		root, file string
+		secret     bool
+	}{
+		{"/home/me/.config", "gh/hosts.yml", true},
+		{"/home/me/.config", "gcloud/credentials.db", true},
+		{"/home/me/.config", "nvim/init.lua", false},
+		{"/home/me/.aws", "credentials", true},
+		{"/home/me/.ssh", "work.pub", false},
+		{"/etc", "shadow", true},
+		{"/home/me/.aws/app", "main.go", false},
+		{"/home/me/.aws/app", ".kube/config", true},
+	} {
+		p := &Place{Root: filepath.FromSlash(c.root), Home: filepath.FromSlash("/home/me")}
+		if got := p.IsSecret(filepath.Join(p.Root, c.file), false); got != c.secret {
+			t.Errorf("in the project %s, %s is a secret: %t", c.root, c.file, got)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package place
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,20 +21,27 @@ func (p *Place) IsSecret(file string, isFolder bool) bool {
 }
 
 func (p *Place) isSecretWhateverItsName(file string) bool {
-	// A project that lives in a folder of credentials is not itself one.
-	own := file
 	root := p.RootOf(file)
-	if rest, inside := p.os().Cut(root, file); inside && root != p.Home {
-		own = rest
+	own, inside := p.os().Cut(root, file)
+	if !inside || root == p.Home {
+		own = file
 	}
-	own = p.os().WithoutDrive(p.folded(own))
-	if p.os() == syspath.Windows && inWindowsSecretFolder(own) {
+	// A project that lives in a folder of credentials is not itself one. But ~/.aws or ~/.config may be the project.
+	if p.inSecretPlace(file) && (p.inSecretPlace(own) || !p.inSecretPlace(filepath.Dir(root))) {
 		return true
 	}
-	isPublicKey := path.Ext(own) == ".pub" && hasSegments(own, "/.ssh")
 	// Composer's and Google's logins. Deeper in a project, these names are more often translations or design tokens.
-	isLoginAtTop := own == "/auth.json" || own == "/token.json"
-	return isLoginAtTop || (inSecretFolder(own) && !isPublicKey) || matchesAny(p.Secrets, file)
+	own = p.os().WithoutDrive(p.folded(own))
+	return own == "/auth.json" || own == "/token.json" || matchesAny(p.Secrets, file)
+}
+
+func (p *Place) inSecretPlace(file string) bool {
+	file = p.os().WithoutDrive(p.folded(file))
+	if p.os() == syspath.Windows && inWindowsSecretFolder(file) {
+		return true
+	}
+	isPublicKey := path.Ext(file) == ".pub" && hasSegments(file, "/.ssh")
+	return inSecretFolder(file) && !isPublicKey
 }
 
 func matchesAny(patterns []pattern.Path, file string) bool {

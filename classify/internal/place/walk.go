@@ -104,10 +104,8 @@ func (v *View) skips(filter Filter, start string, item found) bool {
 			return true
 		}
 	}
-	if filter.SkipHidden && name[0] == '.' {
-		return !v.git.unignored(item.path, isFolder)
-	}
-	return filter.SkipIgnored && v.git.ignored(item.path, isFolder)
+	leftOut := (filter.SkipHidden && name[0] == '.') || (filter.SkipIgnored && v.git.ignored(item.path, isFolder))
+	return leftOut && !v.git.unignored(item.path, isFolder)
 }
 
 // mayInclude errs towards yes: it looks at the pattern's last name alone, and ignores case.
