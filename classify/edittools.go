@@ -154,6 +154,9 @@ func fileOperation(r *reading, operations []string) {
 		if slices.Contains(operations, "delete_file") || len(destinations) > 0 {
 			r.touch(place.Access{Kind: effect.Delete, Path: path})
 		}
+		if len(destinations) > 0 {
+			r.touch(place.Access{Kind: effect.Read, Path: path})
+		}
 	}
 	for _, path := range destinations {
 		r.mention(path)
@@ -212,6 +215,7 @@ func applyPatch(r *reading, text string) {
 		}
 		files[path] = file
 	}
+	r.touchAll(effect.Read, patch.Moved())
 	r.Change.Patch(patch, func(path string) string { return files[path] })
 }
 

@@ -26,17 +26,19 @@ func readIntercepted(r *reading, command any) {
 	if found == nil {
 		return
 	}
-	writes, deletes, err := edit.PatchPaths(line)
+	patch, err := edit.ParsePatch(line)
 	if err != nil {
 		r.fail("%v", err)
 		return
 	}
 	folder := cmp.Or(found[1], found[2], found[3], ".")
-	for i, path := range append(writes, deletes...) {
-		access := place.Access{Kind: effect.Write, Path: under(folder, path)}
-		if i >= len(writes) {
-			access.Kind = effect.Delete
+	touch := func(kind effect.Kind, paths []string) {
+		for _, path := range paths {
+			r.touchIfNew(place.Access{Kind: kind, Path: under(folder, path)})
 		}
-		r.touchIfNew(access)
 	}
+	writes, deletes := patch.Paths()
+	touch(effect.Write, writes)
+	touch(effect.Delete, deletes)
+	touch(effect.Read, patch.Moved())
 }

@@ -128,6 +128,9 @@ func mainField(reader vocabulary.Reader) field {
 func (r *reading) readOnce() {
 	switch r.tool.Reader {
 	case vocabulary.Harmless:
+		if r.Tool == "task" {
+			readAttachedImages(r)
+		}
 	case vocabulary.Question:
 		r.byName(effect.Question, effect.Unknown, "")
 	case vocabulary.Classed:
@@ -223,6 +226,20 @@ func (r *reading) touchAll(kind effect.Kind, paths []string) {
 func readAgentNote(r *reading) {
 	if !r.input.set(field{"target", "id"}) {
 		readUnknown(r)
+		return
+	}
+	readAttachedImages(r)
+}
+
+// readAttachedImages adds the files that Codex loads for a sub-agent.
+func readAttachedImages(r *reading) {
+	for _, list := range r.input.all(field{"items"}) {
+		for _, item := range itemsOf(list.value) {
+			if kind, _ := r.input.with(item).text(field{"type"}); kind == "local_image" {
+				paths, _ := r.texts(r.input.with(item).all(field{"path"}))
+				r.touchAll(effect.Read, withoutEmpty(paths))
+			}
+		}
 	}
 }
 

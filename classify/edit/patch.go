@@ -73,6 +73,16 @@ func (p *Patch) Paths() (writes, deletes []string) {
 	return writes, deletes
 }
 
+// Moved lists the files whose content the patch gives another name. It is read to that end, also through a link.
+func (p *Patch) Moved() (paths []string) {
+	for _, s := range p.sections {
+		if s.moveTo != "" {
+			paths = append(paths, s.path)
+		}
+	}
+	return paths
+}
+
 // ParsePatch reads a patch. Agents differ on where a header may stand, so every line that any
 // of them could take for one names a file here: padded ones, and those after an end marker.
 func ParsePatch(text string) (*Patch, error) {

@@ -171,7 +171,7 @@ var BuiltIn = []Tool{
 		Common: "edit", Reader: Patch, Reserved: "apply_patch ApplyPatch patch", Batch: "operation",
 		Examples: `apply_patch "*** Begin Patch\n*** Delete File: a\n*** End Patch" => edit: delete P/a
 			apply_patch {"operation": {"type": "delete_file", "path": "a"}} => edit: delete P/a
-			apply_patch {"type": "update_file", "path": "a", "moveTo": "/b"} => edit: write P/a; delete P/a; write /b`,
+			apply_patch {"type": "update_file", "path": "a", "moveTo": "/b"} => edit: write P/a; delete P/a; read P/a; write /b`,
 	},
 	{
 		Common: "write", Reader: WriteFile, Reserved: "write Write write_file file_write create",
@@ -243,8 +243,9 @@ var BuiltIn = []Tool{
 	},
 	{
 		Common: "task", Reader: Harmless, Reserved: "task Task Agent spawn_agent delegate_to_agent invoke_agent",
-		Names:    "agent runSubagent search_subagent explore_subagent execution_subagent",
-		Examples: `runSubagent {"prompt": "a"} => task:`,
+		Names: "agent runSubagent search_subagent explore_subagent execution_subagent",
+		Examples: `runSubagent {"prompt": "a"} => task:
+			spawn_agent {"items": [{"type": "local_image", "path": "~/a.png"}]} => task: read H/a.png`,
 	},
 	{
 		Common: "skill", Reader: Harmless, Reserved: "skill Skill activate_skill",
@@ -278,6 +279,7 @@ var BuiltIn = []Tool{
 	{
 		Reader: AgentNote, Reserved: "send_message send_input", Only: "target id message items interrupt",
 		Examples: `send_message {"target": "a", "message": "b"} => send_message:
+			send_input {"id": "a", "items": [{"type": "local_image", "path": "~/a.png"}]} => send_input: read H/a.png
 			send_message {"message": "b"} => send_message: tool send_message (unknown)`,
 	},
 }
