@@ -18,7 +18,7 @@ func members(t *testing.T, patterns string) []*Package {
 		t.Fatal(err)
 	}
 	for dir, manifest := range map[string]string{
-		".":        `{"name": "root", "workspaces": ` + patterns + `}`,
+		".":        `{"name": "root", "scripts": {"v2": "x"}, "workspaces": ` + patterns + `}`,
 		"apps/v2":  `{"name": "v2"}`,
 		"apps/web": `{"name": "@acme/web", "dependencies": {"ui": "*"}}`,
 		"libs/ui":  "\ufeff" + `{"name": "ui"}`,
@@ -66,6 +66,8 @@ func TestASelectionThatIsNotUnderstoodPicksAll(t *testing.T) {
 		"-w web":          "@acme/web",
 		"--filter=./libs": "ui",
 		"--filter web...": names(all),
+		"-w v2":           names(all),
+		"-F v2":           "v2",
 		"-r -F ui":        names(all),
 		"-F ui -- -r":     "ui",
 	} {
@@ -82,6 +84,7 @@ func TestATaskNamesScriptsByPattern(t *testing.T) {
 	p := &Package{Scripts: map[string]string{"build:a": "", "build:b": "", "test": ""}}
 	for task, want := range map[string]string{
 		"test": "test", "build:*": "build:a build:b", "/b$/": "build:b", "/(?=x)/": "build:a build:b test", "build": "",
+		"test -- --watch": "test", "build:* -- -v": "build:a build:b",
 	} {
 		if got := p.ScriptsFor(task); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%s names %q, want %s", task, got, want)

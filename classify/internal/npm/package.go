@@ -113,9 +113,10 @@ func stringsIn(value any) (texts []string) {
 
 // ScriptsFor lists the scripts that a task could name, in any of the runners' spellings.
 func (p *Package) ScriptsFor(task string) (scripts []string) {
-	matches := matcher(task)
+	first, _, _ := strings.Cut(task, " ") // npm-run-all takes "build -- --watch" as one word
+	matches, matchesFirst := matcher(task), matcher(first)
 	for _, name := range slices.Sorted(maps.Keys(p.Scripts)) {
-		if name == task || matches(name) {
+		if name == task || name == first || matches(name) || matchesFirst(name) {
 			scripts = append(scripts, name)
 		}
 	}

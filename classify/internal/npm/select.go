@@ -15,6 +15,8 @@ type Selection struct {
 	Names []string
 	// WithDependencies adds the packages that the named ones depend on.
 	WithDependencies bool
+	// mayBeScripts are the names after a -w, which to pnpm takes no value and means the root package.
+	mayBeScripts []string
 }
 
 var (
@@ -35,6 +37,9 @@ func Select(args []string) (s Selection) {
 			s.Names = append(s.Names, value)
 		case slices.Contains(namingFlags, flag) && i+1 < len(args):
 			s.Names = append(s.Names, args[i+1])
+			if flag == "-w" {
+				s.mayBeScripts = append(s.mayBeScripts, args[i+1])
+			}
 		case widerFlags.Match(flag) && !strings.HasPrefix(flag, "--worker"), isCluster && strings.ContainsAny(flag, "rwF"):
 			s.All = true
 		}
@@ -58,7 +63,7 @@ func (s Selection) Among(members []*Package) []*Package {
 				picked = append(picked, member)
 			}
 		}
-		if len(picked) == before {
+		if len(picked) == before || (slices.Contains(s.mayBeScripts, name) && hasScript(members, name)) {
 			return members
 		}
 	}
@@ -66,6 +71,10 @@ func (s Selection) Among(members []*Package) []*Package {
 		return withDependencies(picked, members)
 	}
 	return picked
+}
+
+func hasScript(packages []*Package, name string) bool {
+	return slices.ContainsFunc(packages, func(p *Package) bool { _, found := p.Scripts[name]; return found })
 }
 
 // isNamed takes a name with or without its scope, the package's folder, or a folder above it.
