@@ -91,6 +91,7 @@ var sqlRows = []row{
 	{`select '\'; drop table t; --'`, "destroys, opaque"}, {`select '\''; drop table t; -- '`, "destroys, opaque"},
 	{`/*!50000 drop table t */`, "destroys, opaque"}, {`do $$ begin drop table t; end $$`, "destroys, opaque"}, {`select 1 \g drop table t`, "destroys, opaque"},
 	{`FLUSHALL`, "destroys, opaque"}, {`db.dropDatabase()`, "destroys, opaque"}, {`db.users.drop()`, "destroys, opaque"}, {`db.a.deleteMany({})`, "destroys, opaque"},
+	{`delete from t where 1=1 returning id`, "destroys, opaque"}, {`delete from t where a returning id`, "opaque"},
 	{`delete from t where id = 1`, "opaque"}, {`db.a.deleteMany({a: 1})`, "opaque"}, {`get flushall`, "opaque"},
 	{`create table t (a references b on delete cascade)`, "opaque"}, {`alter table t drop constraint c`, "opaque"}, {`insert into t values ('drop table t')`, "opaque"},
 	{`select writefile('a', 'b')`, "opaque"}, {`select "readfile"('.env')`, "opaque"}, {`select * from 'fsdir' where path = '/'`, "opaque"},

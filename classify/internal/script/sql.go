@@ -79,10 +79,16 @@ func isNarrowed(statement tokens) bool {
 		case depth < 0, i > 0 && t.is("DELETE"):
 			return false
 		case depth == 0 && t.is("WHERE"):
-			return slices.ContainsFunc(statement[i+1:], func(t token) bool { return t.kind == literal || t.kind == name && !t.is("TRUE") })
+			return canBeFalse(statement[i+1:])
 		}
 	}
 	return false
+}
+
+// canBeFalse reports whether the condition that the tokens start with is more than 1=1 or TRUE.
+func canBeFalse(condition tokens) bool {
+	at := slices.IndexFunc(condition, func(t token) bool { return t.kind == literal || t.kind == name && !t.is("TRUE") })
+	return at >= 0 && !condition[at].is("RETURNING")
 }
 
 const (
