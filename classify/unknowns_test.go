@@ -151,6 +151,8 @@ func TestAnUnknownWordMayMeetAForm(t *testing.T) {
 	)
 	expectAll(t, map[string]string{
 		"read":              `tput setaf "3$X"; git config "branch.$(git branch --show-current).remote"`,
+		"unknown":           `kubectl get "s$X"`,
+		"network":           `kubectl get pods -n "a$X"`,
 		"git-branch-delete": `git update-ref refs/heads/main $(git rev-parse HEAD)`,
 	})
 }

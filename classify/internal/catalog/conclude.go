@@ -19,6 +19,10 @@ func (r *reader) conclude() {
 	if len(r.levels) > 1 {
 		r.result.Traits = leaf.traits.over(r.result.Traits)
 	}
+	r.result.flags = make([]string, len(r.given.flags))
+	for i, seen := range r.given.flags {
+		r.result.flags[i] = seen.name
+	}
 	r.addImplied(&leaf.plain)
 	isMilder := r.applyForms(len(r.levels)-1, &effective)
 	r.result.Class, r.result.Wraps = effective.class, effective.wraps
@@ -131,7 +135,7 @@ func (r *reader) applyForms(level int, effective *behaviour) (milder bool) {
 	for i := range forms {
 		each := &forms[i]
 		matches, holds := each.holds(&in)
-		if !holds && each.isHeavierThan(plain) && each.mayHold(&in, plain >= effect.Edit) {
+		if !holds && each.isHeavierThan(plain) && each.mayHold(&in) {
 			r.noteUncertain("one of its words cannot be worked out, and could make it another action")
 		}
 		// A form that no word calls for, such as "with no operand", is the entry's own and not its subcommands'.
@@ -148,11 +152,10 @@ func (r *reader) applyForms(level int, effective *behaviour) (milder bool) {
 		if !classed || does.class < effective.class {
 			effective.class, effective.wraps, classed = does.class, does.wraps, true
 		}
-		isOtherAction := does.class < plain || (does.class != plain && does.class < effect.Project)
 		for _, met := range matches {
 			// Nobody grants a plain read, so a grant for `git branch` must mean `git branch NAME`.
 			isWhatAGrantMeans := met.operand && plain == effect.ReadOnly
-			if isOtherAction && !isWhatAGrantMeans {
+			if each.isOtherAction(plain) && !isWhatAGrantMeans {
 				r.result.addEscalatingFlag(met.text, met.index)
 			}
 		}

@@ -110,26 +110,35 @@ func (f *form) holds(in *evidence) ([]match, bool) {
 }
 
 func (f *form) isHeavierThan(plain effect.Class) bool {
-	return f.behaviour.text.Danger != "" || (f.behaviour.text.Does != "" && f.behaviour.class < plain)
+	return f.behaviour.text.Danger != "" || f.isOtherAction(plain)
 }
 
-// mayHold reports whether a word that does not meet the form's wildcards would if its holes were empty. With anyText,
-// a hole that can hold anything is taken to.
-func (f *form) mayHold(in *evidence, anyText bool) bool {
-	return slices.ContainsFunc(f.when, func(t test) bool {
+// isOtherAction reports whether a yes to the plain command is none to this form.
+func (f *form) isOtherAction(plain effect.Class) bool {
+	class := f.behaviour.class
+	return f.behaviour.text.Does != "" && (class < plain || (class != plain && class < effect.Project))
+}
+
+// mayHold reports whether words that are not known could meet the form's wildcards.
+func (f *form) mayHold(in *evidence) bool {
+	mayMeet := func(t test) bool {
 		if t.flag == "" {
-			return slices.ContainsFunc(in.operands, func(operand Use) bool { return t.mayMatch(operand.Word, anyText) })
+			return slices.ContainsFunc(in.operands, func(operand Use) bool { return t.mayMatch(operand.Word) })
 		}
-		mayMeet := func(seen seenFlag) bool { return seen.name == t.flag && t.mayMatch(seen.value, anyText) }
-		return !t.negated && slices.ContainsFunc(in.flags, mayMeet)
-	})
+		return !t.negated && slices.ContainsFunc(in.flags, func(seen seenFlag) bool { return seen.name == t.flag && t.mayMatch(seen.value) })
+	}
+	isMet := func(t test) bool {
+		met, _ := t.try(&evidence{flags: in.flags, operands: in.operands}, false)
+		return len(met) > 0
+	}
+	return slices.ContainsFunc(f.when, mayMeet) || (slices.ContainsFunc(f.and, mayMeet) && slices.ContainsFunc(f.when, isMet))
 }
 
-func (t test) mayMatch(value word.Word, anyText bool) bool {
+func (t test) mayMatch(value word.Word) bool {
 	if value.IsKnown() || t.matches(value) {
 		return false
 	}
-	if value.Shape <= word.Names || !anyText {
+	if value.Shape <= word.Names {
 		return t.matches(word.Literal(value.Filled("")))
 	}
 	prefix := strings.ToLower(value.Prefix())

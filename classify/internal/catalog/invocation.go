@@ -32,6 +32,8 @@ type Invocation struct {
 	Action  []int
 	Uses    []Use
 	Dangers []string
+	// flags are the listed flags that it is given, by their full names.
+	flags []string
 	// Inner is the command that it runs, in the role InnerRole, which is set even if it is given none.
 	Inner     []word.Word
 	InnerRole Role
@@ -97,6 +99,11 @@ func (inv *Invocation) addEscalatingFlag(flag string, index int) {
 
 // AddDanger adds a danger key.
 func (inv *Invocation) AddDanger(key string) { inv.Dangers = set.Add(inv.Dangers, key) }
+
+// HasFlag reports whether it is given any of these flags, which its entry must list.
+func (inv *Invocation) HasFlag(names ...string) bool {
+	return slices.ContainsFunc(inv.flags, func(name string) bool { return slices.Contains(names, name) })
+}
 
 // Has reports whether any word has one of these roles.
 func (inv *Invocation) Has(roles ...Role) bool {

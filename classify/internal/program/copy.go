@@ -18,34 +18,21 @@ var writing = record.Use{Kind: effect.Write}
 type copying struct {
 	call        *call
 	destination word.Word
-	// intoFolder says that the sources are likely to land inside the destination, and not at it.
+	// intoFolder says that the sources land inside the destination, and not at it.
 	intoFolder bool
+	// mayBeNew says that the destination may not be there after all, so that a source becomes it.
+	mayBeNew bool
 	// mayMakeLink says that what arrives may be a symlink, or hold one.
 	mayMakeLink bool
 }
 
 // linkTo records what a link is made to. A write through a hard link does not show it, so rules take the link for one.
 func linkTo(c *call, use catalog.Use) {
-	isHard := !hasFlag(c, "s", "--sy")
+	isHard := !c.inv.HasFlag("-s", "--symbolic", "--symbolic-link")
 	target := c.touch(use, record.Use{Kind: effect.Read, Linked: true, Recursive: isHard && c.inv.Paths.Recursive})
 	if target != nil {
 		target.MayBeWritten = isHard
 	}
-}
-
-// hasFlag reports whether the command has a flag, by its letter or by the start of its long name.
-func hasFlag(c *call, letter, long string) bool {
-	for _, w := range c.cmd.Words() {
-		if w.Is("--") {
-			break
-		}
-		cluster, _, _ := strings.Cut(w.Text, "t") // the value of -t follows
-		isCluster := w.StartsWithDash() && !strings.HasPrefix(w.Text, "--")
-		if (isCluster && strings.Contains(cluster, letter)) || strings.HasPrefix(w.Text, long) {
-			return true
-		}
-	}
-	return false
 }
 
 func copyInto(c *call, use catalog.Use) {
@@ -56,17 +43,33 @@ func copyInto(c *call, use catalog.Use) {
 		return
 	}
 	c.notePath(use, resolved)
-	each := copying{
-		call: c, destination: use.Word,
-		intoFolder:  c.cmd.view().IsFolder(resolved) || strings.HasSuffix(use.Word.Text, "/") || use.Flag != "",
-		mayMakeLink: c.inv.Paths.Recursive || c.inv.Has(catalog.Move, catalog.Link),
-	}
-	for _, source := range c.inv.Uses {
-		isSource := source.Role == catalog.Read || source.Role == catalog.Move || source.Role == catalog.Link
-		if isSource && source.Flag == "" && c.rec.Recorder.Spend(16) {
-			each.from(source)
+	sources := slices.DeleteFunc(slices.Clone(c.inv.Uses), func(source catalog.Use) bool {
+		return source.Flag != "" || (source.Role != catalog.Read && source.Role != catalog.Move && source.Role != catalog.Link)
+	})
+	for _, each := range readingsOfCopy(c, use, resolved, len(sources)) {
+		for _, source := range sources {
+			if c.rec.Recorder.Spend(16) {
+				each.from(source)
+			}
 		}
 	}
+}
+
+// readingsOfCopy gives each way in which the sources may land. The line itself may have made or removed the destination.
+func readingsOfCopy(c *call, destination catalog.Use, resolved string, sources int) (readings []copying) {
+	view, changes := c.cmd.view(), c.cmd.changes()
+	isFolder := view.IsFolder(resolved) && !changes.At(view, resolved).Removed
+	mustBeFolder := destination.Flag != "" || strings.HasSuffix(destination.Word.Text, "/")
+	at := copying{call: c, destination: destination.Word, mayMakeLink: c.inv.Paths.Recursive || c.inv.Has(catalog.Move, catalog.Link)}
+	if view.IsFolder(resolved) || mustBeFolder || sources > 1 || c.rec.MayHaveMadeFolder(resolved) {
+		inside := at
+		inside.intoFolder, inside.mayBeNew = true, !isFolder && destination.Flag == "" && (mustBeFolder || sources > 1)
+		readings = append(readings, inside)
+	}
+	if !isFolder && !mustBeFolder && sources == 1 {
+		readings = append(readings, at)
+	}
+	return readings
 }
 
 func (c copying) from(source catalog.Use) {
@@ -82,7 +85,7 @@ func (c copying) from(source catalog.Use) {
 	}
 	origin := rec.Resolve(source.Word.Text)
 	c.mayMakeLink = c.mayMakeLink || namesLink(rec, source.Word.Text) // cp -P
-	// Whether it lands at the destination or inside it turns on flags, and on folders that the line makes.
+	// Whether it lands at the destination or inside it also turns on folders that the project's code makes.
 	likely, other := c.destination.Text, c.destination.Text+"/"+filepath.Base(source.Word.Text)
 	if c.intoFolder {
 		likely, other = other, likely
@@ -95,7 +98,7 @@ func (c copying) from(source catalog.Use) {
 	})
 	if written != nil && isFolder {
 		c.bringMade(origin, likely)
-		if c.mergesFolders() {
+		if c.mergesFolders(source) {
 			c.bringMade(origin, other)
 		}
 	}
@@ -109,7 +112,7 @@ func (c copying) from(source catalog.Use) {
 			Valued:  source.Role == catalog.Move && c.checkMovedFolder(origin, written.Subject),
 		})
 	}
-	if isFolder && source.Role == catalog.Read && (filepath.Base(likely) == "." || c.mergesFolders()) {
+	if isFolder && (filepath.Base(likely) == "." || c.mergesFolders(source)) {
 		c.writeEntries(origin)
 	}
 	c.guardArrivals(origin, rec.Resolve(likely))
@@ -150,16 +153,24 @@ func (c copying) bringMade(origin, arrival string) {
 func (c copying) checkMovedFolder(origin, arrival string) bool {
 	view, changes := c.call.cmd.view(), c.call.cmd.changes()
 	isValued := (view.IsFolder(origin) && !view.Disposable(origin)) || changes.At(view, origin).Valued || changes.HoldsValued(origin)
-	if isValued && view.Inside(arrival) && (view.Disposable(arrival) || (view.Exists(arrival) && !view.IsFolder(arrival))) {
+	existing := arrival
+	for !view.Exists(existing) && view.Inside(existing) {
+		existing = filepath.Dir(existing)
+	}
+	if isValued && view.Inside(arrival) && (view.Disposable(arrival) || !view.IsFolder(existing)) {
 		c.call.rec.Opaque(effect.Unknown, "it moves a folder to where it could be deleted unasked")
 	}
 	return isValued
 }
 
-// mergesFolders reports whether the source's entries may land in the destination itself: cp -T, or BSD's cp of folder/.
-func (c copying) mergesFolders() bool {
-	endsInSlash := func(w word.Word) bool { return strings.HasSuffix(w.Text, "/") && w.Text != c.destination.Text }
-	return c.intoFolder && (hasFlag(c.call, "T", "--no-t") || slices.ContainsFunc(c.call.cmd.Words(), endsInSlash))
+// mergesFolders reports whether the source's entries may land in the destination itself: cp -T, BSD's cp of folder/,
+// or a copy to new/.
+func (c copying) mergesFolders(source catalog.Use) bool {
+	if !c.intoFolder || (source.Role == catalog.Link && !c.call.inv.Paths.Recursive) {
+		return false
+	}
+	copiesEntries := source.Role == catalog.Read && (strings.HasSuffix(source.Word.Text, "/") || filepath.Base(source.Word.Text) == "..")
+	return c.mayBeNew || copiesEntries || c.call.inv.HasFlag("-T", "--no-target-directory")
 }
 
 // reachArrivals has a write reach what arrives at or below it, for the rules on the new paths.
@@ -177,16 +188,21 @@ func reachArrivals(view *place.View, written *effect.Effect, origin, arrival str
 
 // writeEntries records each entry of a folder as written in the destination, for the rules on paths there.
 func (c copying) writeEntries(origin string) {
-	entries, complete := c.call.cmd.view().List(origin)
+	rec, view := c.call.rec, c.call.cmd.view()
+	entries, complete := view.List(origin)
 	if !complete {
-		c.call.rec.Unchecked(effect.Unknown, "it copies or moves a folder that is too large to check")
+		rec.Unchecked(effect.Unknown, "it copies or moves a folder that is too large to check")
 	}
 	for _, entry := range entries {
-		path := word.Literal(c.destination.Text + "/" + entry.Name())
-		written := c.call.rec.Touch(path, record.Use{Kind: effect.Write, Recursive: entry.IsDir(), Metadata: true})
-		if written != nil && entry.IsDir() {
-			reachArrivals(c.call.cmd.view(), written, filepath.Join(origin, entry.Name()), written.Subject)
+		path, from := word.Literal(c.destination.Text+"/"+entry.Name()), filepath.Join(origin, entry.Name())
+		written := rec.Touch(path, record.Use{Kind: effect.Write, Recursive: entry.IsDir(), Metadata: true})
+		if written == nil {
+			continue
 		}
+		if entry.IsDir() {
+			reachArrivals(view, written, from, written.Subject)
+		}
+		rec.Change(written.Subject, record.Change{Authored: true, MayBeLink: entry.IsDir() || view.IsLink(from), Brought: entry.IsDir()})
 	}
 }
 

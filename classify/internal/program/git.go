@@ -32,7 +32,7 @@ func usePathspec(c *call, use catalog.Use) {
 		}
 		c.rec.Touch(use.Word, how)
 		// Below the top folder, git rm -r with an empty list takes all that is there.
-		if changes && use.Word.Many && hasFlag(c, "r", "-r") && c.rec.Dir.Real != repositoryOf(c.cmd) {
+		if changes && use.Word.Many && c.inv.HasFlag("-r") && c.rec.Dir.Real != repositoryOf(c.cmd) {
 			usePathspec(c, catalog.Use{Role: use.Role, Word: word.Literal("."), Index: catalog.Implied})
 		}
 		return
@@ -83,8 +83,7 @@ func cleans(c *call) bool { return slices.Contains(c.inv.Dangers, "git-clean-for
 
 // printsPatch reports whether a subcommand that is more than a read shows the files too, as git add -p does.
 func printsPatch(c *call) bool {
-	return slices.Contains(c.rec.Facts.Action(), "format-patch") || hasFlag(c, "p", "--patch") || hasFlag(c, "v", "--verb") ||
-		hasFlag(c, "i", "--inter")
+	return slices.Contains(c.rec.Facts.Action(), "format-patch") || c.inv.HasFlag("-p", "--patch", "-v", "--verbose", "-i", "--interactive")
 }
 
 // trackedFiles leaves out what git does not track, unless the line may have added it.
@@ -165,7 +164,7 @@ func markChangedByGit(c *call, e *effect.Effect, glob string) {
 func matchesBelow(c *call, folder, glob string) func(visit func(string, bool) bool) bool {
 	filter := trackedFiles(c.cmd)
 	if cleans(c) { // which takes the untracked files, and with -x the ignored ones
-		filter = place.Filter{SkipIgnored: !hasFlag(c, "x", "-x") && !hasFlag(c, "X", "-X")}
+		filter = place.Filter{SkipIgnored: !c.inv.HasFlag("-x", "-X")}
 	}
 	walk := c.cmd.view().Below(folder, filter)
 	return func(visit func(string, bool) bool) bool {

@@ -40,9 +40,15 @@ type Change struct {
 	// Content is what was last written, if that is known.
 	Content string
 
-	// racing says that it may come about at any time. madeAt is where the first command to make it starts.
+	// racing says that it may come about at any time. madeBy is the first command to make it.
 	racing bool
-	madeAt int
+	madeBy maker
+}
+
+// maker tells commands apart. Those that one find runs all start where it does.
+type maker struct {
+	start int
+	text  string
 }
 
 // Change records that the command changes a resolved path.
@@ -54,12 +60,12 @@ func (c *Command) Change(path string, made Change) {
 			c.Recorder.Halt(effect.Failure, "it changes too many files to keep track of; split it into smaller commands")
 			return
 		}
-		old.madeAt = c.Part.Start
+		old.madeBy = maker{c.Part.Start, c.Part.Text}
 	}
 	changes.put(path, !seen && !made.Removed, Change{
 		Authored: old.Authored || made.Authored, Downloaded: old.Downloaded || made.Downloaded,
 		MayBeLink: old.MayBeLink || made.MayBeLink, Filled: old.Filled || made.Filled, Removed: old.Removed || made.Removed,
-		Worktree: old.Worktree || made.Worktree, Content: cmp.Or(made.Content, old.Content), madeAt: old.madeAt,
+		Worktree: old.Worktree || made.Worktree, Content: cmp.Or(made.Content, old.Content), madeBy: old.madeBy,
 		Valued: old.Valued || made.Valued, Brought: old.Brought || made.Brought,
 		racing: old.racing || c.Concurrent || changes.Background,
 	})
@@ -111,6 +117,16 @@ func (l *Changes) At(view *place.View, path string) Change {
 		found.Removed = found.Removed || above.Removed
 	}
 	return found
+}
+
+// leadsThroughChange reports whether the line changes a path or a folder above it, if only its mode.
+func (l *Changes) leadsThroughChange(path string) bool {
+	for last := ""; l.Len() > 0 && path != last; last, path = path, filepath.Dir(path) {
+		if _, changed := l.byPath[keyOf(path)]; changed {
+			return true
+		}
+	}
+	return false
 }
 
 // Fills reports whether the line may put files with unknown names into a folder.
@@ -167,6 +183,21 @@ func (l *Changes) MayHaveMade(path string) bool {
 	return changed || l.children[keyOf(path)] != nil
 }
 
+// MayHaveMadeFolder reports whether another command of the line may have made a folder at a path.
+func (c *Command) MayHaveMadeFolder(path string) bool {
+	view, changes := c.Recorder.View, &c.Recorder.Changes
+	made, changed := changes.byPath[keyOf(path)]
+	if view.Exists(path) && !changes.At(view, path).Removed {
+		return false
+	}
+	return (changed && !c.hasMade(made)) || changes.children[keyOf(path)] != nil || changes.Fills(filepath.Dir(path))
+}
+
+// hasMade reports whether a change is the command's own, as a second pass finds it.
+func (c *Command) hasMade(made Change) bool {
+	return made.madeBy == maker{c.Part.Start, c.Part.Text} && !c.Nested && c.Recorder.repeating == 0
+}
+
 // newLinks reports the places where another command of the line may have put a symlink. It is nil if there are none.
 func (c *Command) newLinks() func(path string) bool {
 	r := c.Recorder
@@ -175,8 +206,7 @@ func (c *Command) newLinks() func(path string) bool {
 	}
 	return func(path string) bool {
 		made := r.Changes.byPath[keyOf(path)]
-		isOwn := made.madeAt == c.Part.Start && !c.Nested && r.repeating == 0
-		return made.MayBeLink && !isOwn
+		return made.MayBeLink && !c.hasMade(made)
 	}
 }
 

@@ -68,6 +68,9 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if !use.IgnoresNewLinks {
 		access.IsNewLink = c.newLinks()
 	}
+	if use.Kind == effect.Write {
+		c.writeFoldersPassed(w.Text)
+	}
 	effects := view.Touch(access)
 	own := effects[0]
 	own.Redirect = use.Redirect
@@ -105,6 +108,22 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 		c.Change(own.Subject, Change{Removed: true, MayBeLink: view.IsLink(own.Subject)})
 	}
 	return own
+}
+
+// writeFoldersPassed records the missing folders that a path enters and leaves again, since mkdir -p a/../b makes a.
+func (c *Command) writeFoldersPassed(file string) {
+	file = filepath.ToSlash(file)
+	for end := 0; strings.Contains(file[end:], "/.."); end++ {
+		end += strings.Index(file[end:], "/..")
+		if !c.Recorder.Spend(1 + end/16) {
+			return
+		}
+		passed, isLeft := c.Resolve(file[:end]), strings.HasPrefix(file[end:]+"/", "/../")
+		if isLeft && !c.Recorder.View.Exists(passed) {
+			c.Touch(word.Literal(passed), Use{Kind: effect.Write})
+			c.Change(passed, Change{})
+		}
+	}
 }
 
 // readOf is the read of all that a change reaches. Its dangers are the change's already.
@@ -187,5 +206,5 @@ func (c *Command) canEnter(spelled, resolved string) bool {
 			return false
 		}
 	}
-	return view.CanEnter(resolved) && !changes.At(view, resolved).Removed && changes.byPath[keyOf(resolved)] == Change{}
+	return view.CanEnter(resolved) && !changes.leadsThroughChange(resolved)
 }
