@@ -61,6 +61,7 @@ func TestAnEmptyValueMakesAFlagTakeTheNextWord(t *testing.T) {
 		`grep -v -$(seq 0) .env`,
 		`awk -F"$X" 1 'BEGIN{system("id")}'`,
 		`env -u"$(seq 0)" echo rm -rf src`,
+		`tar -tf$(seq 0) example.com:backup.tar`,
 	)
 	expectAll(t, map[string]string{
 		"read":    `head -n"$N" go.mod; tail -$(wc -l <go.mod) README.md; grep -e "$X" go.mod; grep a go.mod -A"$N"`,

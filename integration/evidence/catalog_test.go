@@ -50,7 +50,7 @@ func loadExamples(t *testing.T, tool string) (examples []example) {
 	t.Helper()
 	entries := loadEntries(t, "*")
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if isCmdlet := strings.HasPrefix(key, "ps:") || strings.HasPrefix(key, "ps5:"); isCmdlet != (tool == powerShell) {
+		if isCmdlet(key) != (tool == powerShell) {
 			continue
 		}
 		for _, line := range texts(entries[key].Examples["read"]) {
@@ -61,6 +61,10 @@ func loadExamples(t *testing.T, tool string) (examples []example) {
 		t.Fatal("the catalog has no examples of reads")
 	}
 	return examples
+}
+
+func isCmdlet(key string) bool {
+	return strings.HasPrefix(key, "ps:") || strings.HasPrefix(key, "ps5:")
 }
 
 // flagsOf gathers the flags of an entry and of those that it is like.

@@ -123,7 +123,7 @@ var habits = map[string]string{
 	"jar":       jvmHabits,
 	"java":      jvmHabits,
 	"kubectl":   `^connects: .*htons\(8080\).*"127.0.0.1"`, // Google Cloud's launcher asks the cluster which kubectl to start
-	"man":       manHabits,
+	"man":       `^runs (whatis|apropos)$|` + manHabits,
 	"pwsh":      `^changes /proc/self/task/\d+/comm$|^connects: .*"/dev/log"`, // it names its threads, and writes to the system log
 	"terraform": `^changes ~/.terraform.d$`,
 	"tmux":      `^connects: .*"` + scratch + `/tmux-`, // its own server

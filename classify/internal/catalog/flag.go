@@ -132,7 +132,7 @@ func (r *reader) readCluster(text string, start int) {
 		case !known:
 			r.takeUnknownFlag(name, 0)
 		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && r.leaf().style != "apart":
-			r.checkAttached(spec, i+1)
+			r.checkAttached(name, spec, i+1)
 			r.takeValues(name, spec, i+1)
 			return
 		default:
@@ -142,9 +142,12 @@ func (r *reader) readCluster(text string, start int) {
 }
 
 // checkAttached is for a one-letter flag's value. If that turns out empty, as in -e"$x", the flag takes the next word.
-func (r *reader) checkAttached(spec flag, valueAt int) {
+func (r *reader) checkAttached(name string, spec flag, valueAt int) {
 	current, rest := r.words[r.at], r.words[r.at+1:]
-	if len(rest) > 0 && !spec.optional && current.From(valueAt).Filled("") == "" && r.minds(&rest[0]) {
+	if len(rest) == 0 || spec.optional || current.From(valueAt).Filled("") != "" {
+		return
+	}
+	if spec.values[0] != Text || r.isTested(name) || r.minds(&rest[0]) {
 		r.noteUncertain(current.String() + " takes the next word if its value is empty; write the value as a word of its own")
 	}
 }
@@ -244,7 +247,7 @@ func (r *reader) takeUnknownFlag(name string, valueAt int) {
 	// Before a subcommand or a script, a flag that takes a value would shift what we take for it.
 	shifts := len(r.given.operands) == 0 && (leaf.stopsFlags || (r.result.HasSubcommands && leaf.plain.args == nil))
 	r.unknownFlags = append(r.unknownFlags, unknownFlag{match{text: name, index: r.at}, leaf.open && !shifts})
-	if strings.Contains(name, word.Hole) || (valueAt > len(current.Prefix()) && current.Shape != word.Number) {
+	if !current.IsKnown() && (valueAt == 0 || valueAt > len(current.Prefix())) {
 		r.unknownFlags[len(r.unknownFlags)-1].at.text = current.String()
 		r.noteUncertain("its flag " + current.String() + " cannot be worked out")
 	} else if valueAt > 0 {

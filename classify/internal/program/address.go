@@ -72,6 +72,6 @@ func mayLeaveForge(w word.Word) bool {
 	}
 	head, _, _ := strings.Cut(w.Text, "/")
 	isURL := strings.Contains(w.Text, "://") || (strings.Contains(head, "@") && strings.Contains(head, ":"))
-	startsWithHost := strings.Contains(head, ".") && strings.Count(w.Text, "/") > 1
+	startsWithHost := strings.Contains(head, ".") && (strings.Count(w.Text, "/") > 1 || w.Shape > word.Token)
 	return (isURL || startsWithHost) && !slices.Contains(forgeHosts, place.Host(w.Text))
 }

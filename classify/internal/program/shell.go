@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"permit-rpc/classify/effect"
@@ -80,29 +81,41 @@ func (c *Command) RecordOpaqueScript(text word.Word, where Script) {
 // SearchScript finds the dangers in shell text whose command asks in any case.
 func (c *Command) SearchScript(text word.Word, where Script) {
 	if text.Text == word.Hole {
+		c.Record.Facts.Restrict(level.ExactOnly)
 		return
 	}
 	where.Text = text.Filled("${unknown}")
 	if !IsPowerShell(where.Dialect) {
 		where.Dialect = "" // bash takes more than sh does
 	}
-	c.search(record.Found.IsDanger, func(fork *record.Recorder) { c.shell.Interpret(fork, c, where) })
+	found := c.search(record.Found.IsDanger, func(fork *record.Recorder) { c.shell.Interpret(fork, c, where) })
+	c.inheritUncertainty(found, text)
 }
 
 // searchCommand finds the dangers in words that the command may run.
 func (c *Command) searchCommand(words []word.Word, where Script) {
-	c.search(record.Found.IsDanger, func(fork *record.Recorder) {
+	found := c.search(record.Found.IsDanger, func(fork *record.Recorder) {
 		inner := c.spawn(fork, words)
 		inner.Record.Dir, inner.remote = where.Dir, c.remote || where.Inherits == InheritNothing
 		inner.runWrapped(inner.takeAssignments(words))
 	})
+	c.inheritUncertainty(found, words...)
+}
+
+// inheritUncertainty leaves the command only its exact level if unknown words could hide a danger in what it runs.
+func (c *Command) inheritUncertainty(found []record.Found, handed ...word.Word) {
+	isUncertain := func(each record.Found) bool { return each.Command.Facts.Has(level.ExactOnly) }
+	if slices.ContainsFunc(handed, func(w word.Word) bool { return !w.IsKnown() }) && slices.ContainsFunc(found, isUncertain) {
+		c.Record.Facts.Restrict(level.ExactOnly)
+	}
 }
 
 // search takes the effects that keep picks for the command's own, and lets deny rules see all that was found.
-func (c *Command) search(keep func(record.Found) bool, interpret func(*record.Recorder)) {
+func (c *Command) search(keep func(record.Found) bool, interpret func(*record.Recorder)) []record.Found {
 	found := c.Record.Recorder.Search(interpret)
 	c.Record.Alias(found)
 	c.Record.Adopt(found, keep)
+	return found
 }
 
 // reachesBeyondGrant picks the effects that a yes to a program does not cover.

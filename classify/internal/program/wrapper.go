@@ -159,9 +159,10 @@ func runFetchedTool(c *call) word.Word {
 	if version := strings.LastIndexByte(name, '@'); version > 0 {
 		name = name[:version]
 	}
-	c.cmd.search(c.cmd.reachesBeyondGrant, func(fork *record.Recorder) {
+	found := c.cmd.search(c.cmd.reachesBeyondGrant, func(fork *record.Recorder) {
 		c.cmd.spawn(fork, withProgram(filepath.Base(name), inner[1:])).Run()
 	})
+	c.cmd.inheritUncertainty(found, inner...)
 	if c.inv.InnerRole == catalog.Module {
 		c.inv.Escalate(effect.Unknown, "-m "+name, index, name+" is not a known module")
 	} else {
