@@ -109,9 +109,8 @@ func startsProgram(call *syntax.CallExpr) bool {
 	return err == nil && len(name) == 1 && !slices.Contains([]string{"eval", "source", ".", "exec", "command", "builtin", "trap"}, name[0])
 }
 
-// requote spells one plain word of a command in another way that means the same.
-func requote(random *rand.Rand, line string, file *syntax.File) string {
-	var words []*syntax.Word
+// commandArguments gives the words of every simple command.
+func commandArguments(file *syntax.File) (words []*syntax.Word) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok {
 			words = append(words, call.Args...)
@@ -119,7 +118,13 @@ func requote(random *rand.Rand, line string, file *syntax.File) string {
 		substitution, ok := node.(*syntax.CmdSubst)
 		return !ok || !substitution.Backquotes // a backslash means something else in there
 	})
-	if words = slices.DeleteFunc(words, func(word *syntax.Word) bool { return !plainWord.MatchString(word.Lit()) }); len(words) == 0 {
+	return words
+}
+
+// requote spells one plain word of a command in another way that means the same.
+func requote(random *rand.Rand, line string, file *syntax.File) string {
+	words := slices.DeleteFunc(commandArguments(file), func(word *syntax.Word) bool { return !plainWord.MatchString(word.Lit()) })
+	if len(words) == 0 {
 		return line
 	}
 	word := pick(random, words)
