@@ -171,3 +171,13 @@ func TestAnUnknownWordMayHideADangerOfGit(t *testing.T) {
 		"secret":      `git merge-tree a HEAD:.env b`,
 	})
 }
+
+func TestANumberInATasksNameHidesWhichTaskRuns(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			make deplo$(seq 0)y
+			npm run test$(nproc)
+			npm run $(nproc)`,
+		"project": `make -j $(nproc) test JOBS=$(nproc)`,
+	})
+}

@@ -141,7 +141,8 @@ func withoutScriptName(words []word.Word) []word.Word {
 // runTask is for the name that make, gradle and their kin are given.
 func (c *call) runTask(use catalog.Use) {
 	task := use.Word
-	if task.Shape > word.Number {
+	isArgument := (task.IsNumber() && use.Role != catalog.Script) || strings.Contains(task.Prefix(), "=")
+	if task.Shape > word.Number || (!task.IsKnown() && !isArgument) {
 		c.inv.MarkUncertain("which task it runs cannot be worked out")
 		return
 	}
