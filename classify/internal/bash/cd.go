@@ -11,7 +11,7 @@ import (
 func cd(c *command) outcome {
 	isPushd, args := c.words()[0].Is("pushd"), c.words()[1:]
 	physical := len(args) > 0 && args[0].Is("-P")
-	if len(args) > 0 && args[0].IsOneOf("-P", "-L", "--") {
+	if !isPushd && len(args) > 0 && args[0].IsOneOf("-P", "-L", "--") {
 		args = args[1:]
 	}
 	dirs, certain := c.rec.EnterDir(cdTarget(c, args), !physical)

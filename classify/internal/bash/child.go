@@ -41,15 +41,18 @@ func (p *parentShell) inherited(from *program.Command, script program.Script) st
 		child = state{env: own.env, varsUnknown: own.varsUnknown}.with("HOME", word.Any()).with("TMPDIR", word.Any())
 	case program.InheritEnv: // variables that the line set but did not export are lost
 		child = state{env: own.env, varsUnknown: own.varsUnknown}
+		for _, each := range own.env { // it may be exported on one branch only, or have changed since
+			values, _ := own.lookUp(each.Name)
+			child = child.with(each.Name, joinValues(values, nil, false)...)
+		}
 		for _, name := range [...]string{"HOME", "TMPDIR"} { // these are exported already, or an outer wrapper took them away
 			if _, changed := own.lookUp(name); changed {
 				child = child.with(name, word.Any())
 			}
 		}
-		child = child.withAll(from.Record.Facts.Env)
+		child = child.withAll(p.state.addedIn(from.Record.Facts.Env))
 	case program.InheritAll: // with what wrappers such as env have added since
-		added := from.Record.Facts.Env
-		child = own.withAll(added[min(len(p.state.env), len(added)):])
+		child = own.withAll(p.state.addedIn(from.Record.Facts.Env))
 	}
 	for _, name := range script.Unset {
 		child = child.with(name, word.Any())

@@ -106,7 +106,8 @@ func (c *command) run(call *syntax.CallExpr) outcome {
 	// Some shells keep a prefix assignment, and some builtins see it.
 	for _, each := range prefixes {
 		old, wasSet := before.lookUp(each.Name)
-		either := joinValues([]word.Word{each.Value}, old, wasSet)
+		left, isSet := result.after().lookUp(each.Name) // eval may have assigned it again
+		either := joinValues(joinValues([]word.Word{each.Value}, old, wasSet), left, isSet)
 		result.ok, result.failed = result.ok.with(each.Name, either...), result.failed.with(each.Name, either...)
 	}
 	return result

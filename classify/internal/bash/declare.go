@@ -32,7 +32,7 @@ func (c *command) declare(clause *syntax.DeclClause) outcome {
 		flag := c.value(arg.Value, st)
 		flags += flag.Text
 		// Other flags make a name stand for another, evaluate its value as arithmetic, or print.
-		if !flag.IsKnown() || !flag.StartsWithDash() || strings.Trim(flag.Text, "-rx") != "" || !hasName {
+		if !flag.IsOneOf("-r", "-x", "-rx", "-xr", "--") || !hasName {
 			c.rec.Opaque(effect.Unknown, word.Excerpt(keyword+" "+flag.String())+" is not understood")
 			st = st.withoutVariables()
 		}
@@ -48,6 +48,9 @@ func (c *command) declareName(keyword, flags string, arg *syntax.Assign, st stat
 	name := arg.Name.Value
 	if arg.Value != nil && len(c.braces(arg.Value)) > 1 { // unlike in a plain assignment, they expand
 		c.rec.Opaque(effect.Unknown, "which value "+name+" gets cannot be worked out")
+	}
+	if _, wasSet := st.lookUp(name); wasSet && declaresLocal(keyword) && len(c.in.scope.calling) > 0 {
+		c.in.jumps = join(c.in.jumps, st) // the value that it hides shows again on return
 	}
 	if !arg.Naked || arg.Index != nil {
 		st = c.declareValue(keyword, arg, st)

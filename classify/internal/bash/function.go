@@ -40,7 +40,7 @@ func (c *command) callFunction(called function) outcome {
 	defer in.restore(in.scope)
 	in.scope.nested = in.scope.nested || called.text != in.scope.text
 	in.scope.text, in.scope.calling = called.text, append(slices.Clip(in.scope.calling), called.body)
-	inside := before.with("@", c.words()[1:]...).withAll(c.rec.Facts.Env).steeredBy(c.rec.Facts.Env)
+	inside := before.with("@", c.words()[1:]...).withAll(before.addedIn(c.rec.Facts.Env)).steeredBy(c.rec.Facts.Env)
 	result := in.round(inside, func(st state) outcome { return in.statement(called.body, st) })
 	// Which of its variables were local is not tracked, so each is as it was or as the function left it.
 	args := before.arguments()

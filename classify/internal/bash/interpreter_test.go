@@ -84,12 +84,22 @@ func TestAJoinKeepsOnlyWhatBothSidesAgreeOn(t *testing.T) {
 func TestAChildShellGetsOnlyTheEnvironment(t *testing.T) {
 	expectWrites(t, map[string]string{
 		`v=x; bash -c '>$v'`:                "?",
-		`export v=x; bash -c '>$v'`:         "x",
+		`export v=x; bash -c '>$v'`:         "?",
+		`[ $1 ] && export v=x; sh -c '>$v'`: "?",
+		`export v=x; unset v; sh -c '>$v'`:  "?",
 		`v=x bash -c '>$v'`:                 "x",
 		`bash -c '>~/x'`:                    "home/x",
 		`env -i bash -c '>~/x'`:             "?",
 		`bash -c 'shift; >$1' name x y`:     "y",
 		`bash -c 'cd a'; >x; eval cd a; >y`: "a/y x",
+	})
+}
+
+func TestAFunctionSeesTheLatestValueOfAnExportedVariable(t *testing.T) {
+	expectWrites(t, map[string]string{
+		`export v=x; v=y; v=x; f() { >$v; }; f`: "x",
+		`[ $1 ] && export v=x; f() { >$v; }; f`: "?",
+		`export v=x; f() { >$v; }; v=y f`:       "y",
 	})
 }
 

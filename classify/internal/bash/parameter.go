@@ -150,7 +150,8 @@ func (x *expansion) operate(p *syntax.ParamExp, value word.Word) word.Word {
 		if p.Exp.Op == syntax.ErrorUnset || p.Exp.Op == syntax.ErrorUnsetOrNull {
 			x.cmd.in.mayAbort(x.state)
 		}
-		if value.Is("") && p.Exp.Op == syntax.DefaultUnsetOrNull && !strings.Contains(operand.Text, `\`) {
+		dependsOnQuotes := strings.Contains(operand.Text, `\`) || strings.Contains(operand.Source, "~")
+		if value.Is("") && p.Exp.Op == syntax.DefaultUnsetOrNull && !dependsOnQuotes {
 			return operand
 		}
 		return word.Either(value, operand)

@@ -127,6 +127,12 @@ func (s state) withAll(assignments []envvar.Assignment) state {
 	return s
 }
 
+// addedIn is the part of a command's environment that its prefixes and wrappers gave. What comes before holds every
+// value that was ever exported, and so not the present one.
+func (s state) addedIn(env []envvar.Assignment) []envvar.Assignment {
+	return env[min(len(s.env), len(env)):]
+}
+
 // withoutVariables is the state after a command that may have set any variable.
 func (s state) withoutVariables() state {
 	return state{dirs: s.dirs, functions: s.functions, env: s.env, varsUnknown: true, dead: s.dead}
