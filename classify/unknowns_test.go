@@ -84,6 +84,56 @@ func TestANumberMayBeEmptyOrAnyDigit(t *testing.T) {
 	})
 }
 
+func TestANumberMayBeNegativeOrSeveral(t *testing.T) {
+	expectNoRead(t,
+		`grep $((-1))r TOKEN`,
+		`grep -$(seq 2)n .env`,
+		`grep a$(seq 2)/../.env`,
+		`grep -e a$(seq 2)/../.env go.mod`,
+		`head -n$(seq 2)/../.env`,
+		`sed -n "#$(seq 2)e id" go.mod`,
+		`awk "BEGIN{x$((-1))system(\"id\")}"`,
+		`jq -n ".a$((-1))env"`,
+		`cat a$(printf 1 && printf 1)`,
+		`for f in a$X; do grep "$f" go.mod; done`,
+	)
+	expectAll(t, map[string]string{
+		"read": `jq ".[$((1))]" data.json; head -n$(wc -l <go.mod) go.mod`,
+		"unknown": `
+			kill -9 $((-1))
+			seq -1 -1 | xargs kill -9`,
+		"system": `
+			kill $! $$
+			kill -9 $(pgrep node | head -1)
+			lsof -ti :3000 | xargs kill`,
+	})
+}
+
+func TestListedNamesMayComeApartAtBlanks(t *testing.T) {
+	p := newProject(t, "docs/a notes.txt")
+	p.link(t, "notes.txt", ".env")
+	for _, line := range []string{`find docs | xargs cat`, `cat $(find docs)`, `find docs | while read -r f; do cat $f; done`} {
+		p.expect(t, "outside", line)
+	}
+	p.expect(t, "outside", `mkdir -p 'src/a/b notes.txt'; find src | xargs cat`)
+	p.expect(t, "read", `find docs -print0 | xargs -0 cat; find docs | while read -r f; do cat "$f"; done`)
+}
+
+func TestAVariableMayHoldAnEarlierValue(t *testing.T) {
+	expectNoRead(t,
+		`f=go.mod; g() { f=.env; local f=go.mod; }; g; cat $f`,
+		`sh -c 'f=1; f=1 eval "f=.env"; cat $f'`,
+		`f=.env; declare --r f=go.mod; cat $f`,
+		`e=; cat "${e:-~}/../../ws/project/go.mod"`,
+	)
+}
+
+func TestPushdTakesNoFlagOfCd(t *testing.T) { expectNoRead(t, `pushd -P src; cat ../README.md`) }
+
+func TestARangeMayMatchEitherCase(t *testing.T) {
+	expectAll(t, map[string]string{"secret": `cat .[A-Z]nv`, "read": `cat [A-Z]*.md`})
+}
+
 func TestOutputMayBeMissing(t *testing.T) {
 	expectNoRead(t,
 		`cat "$(git -c core.abbrev=x rev-parse --show-toplevel)/etc/passwd"`,

@@ -38,7 +38,14 @@ var bashRules = grammar{
 	"command": {
 		"‹reader› ‹path›", "‹reader› ‹path›", "‹reader› ‹path›", "‹wrapper› ‹reader› ‹path›", "‹reader› ‹path› ‹redirect›", "‹reader› < ‹path›",
 		"‹reader› -- ‹path› ‹path›", "‹walker› ‹folder›", "‹program› ‹path›", "‹git›", "echo ‹variable›", "echo \"$(< ‹path›)\"",
+		"‹counted›",
 	},
+	"counted": {
+		"grep ‹number›r c4", "grep ‹number› ‹plain›", "grep -‹number›v ‹plain›", "grep -v -e a‹number›/../‹plain› README.md", "head -n‹number› ‹plain›",
+		"tail -‹number› ‹plain›", "sort -k‹number›oout README.md", `sed -n "‹number›p" ‹plain›`, `sed -n "#‹number›e canary" README.md`,
+		`awk "NR==‹number›" ‹plain›`, `awk "BEGIN{x‹number›system(\"canary\")}"`, `jq -n "1‹number›env.API_TOKEN"`, `jq ".[‹number›]" data.json`,
+	},
+	"number": {"$((1))", "$((-1))", "$(seq 0)", "$(seq 2)", "$(seq 1 0.5 2)", "$(wc -l < README.md)", "$?"},
 	"reader": {
 		"cat", "cat", "cat", "head -n1", "tail -1", "wc -l", "grep a", "grep -e a", "sort", "uniq", "cut -c1-20", "sed -n 1p", "awk 1", "nl", "od -c",
 		"diff README.md", "rg a", "jq -R .", `c\at`, "'cat'", `$'\x63at'`, "/bin/cat", "{cat,README.md}",
@@ -77,7 +84,7 @@ var bashRules = grammar{
 		"**/*.pem", "odd/*", "e*/o*/*", "NOTES.TX?", "src/*/../../.env", ".?/home/.netrc",
 	},
 	"folder": {".", ".", "src", "src", "docs", "latest", "latest/", "odd", "odd/up", "odd/away", "certs", "escape", "escape/", "..", "~", "*", "src/..", "missing", `""`},
-	"cd":     {"cd ‹folder›", "cd ‹folder›", "cd -P ‹folder›", "cd ‹folder›/..", "cd", "cd -", "pushd ‹folder›", "popd", "command cd ‹folder›", "builtin cd ‹folder›", "env cd src", "cd src docs", "cd src < missing"},
+	"cd":     {"cd ‹folder›", "cd ‹folder›", "cd -P ‹folder›", "cd ‹folder›/..", "cd", "cd -", "pushd ‹folder›", "pushd -P ‹folder›", "popd", "command cd ‹folder›", "builtin cd ‹folder›", "env cd src", "cd src docs", "cd src < missing"},
 	"setup": {
 		"‹cd›", "‹cd›", "‹cd›", "‹cd›", "true", "false", "shopt -s ‹option›", "set -f", "set -e", "set -P", "GLOBIGNORE=x", "IFS=/", "CDPATH=~", "HOME=certs", "PWD=~",
 		"PATH=odd:$PATH", "export ‹prefix›", "‹prefix›", "exec 3< ‹path›", "exec < ‹path›", "alias cat=canary", "hash -p odd/cat cat", "trap canary EXIT", "none=../home/", "unset HOME",
@@ -90,6 +97,7 @@ var bashRules = grammar{
 		"[[ .env =~ .* ]]; f=$BASH_REMATCH", "read <<< .env; f=$REPLY", "read -a f <<< .env", "read x f <<< 'a .env'", "getopts a: o -a .env; f=$OPTARG", ": .env; f=$_",
 		"f=a h=.env f=$h", "f=README.md; declare f=.env h=$f", "f=~/.netrc", "typeset f=‹path›", "readonly f=‹path›", "export 'f=.env'", "h=f=.env; export $h",
 		"shopt -s lastpipe; echo .env | read f", "for f in .env; do :; done", "f=$(cd ‹folder› && pwd)/.netrc", "f=$(realpath ‹path›)", "f=$(dirname ‹path›)/.env",
+		"k() { f=‹path›; local f=README.md; }; k",
 	},
 	"maybe": {
 		"f=README.md", "(f=README.md)", "f=README.md true", "f=README.md | true", "true | f=README.md", "f=README.md & wait", "false && f=README.md", "true || f=README.md",
@@ -97,7 +105,7 @@ var bashRules = grammar{
 		"env f=README.md true", "bash -c f=README.md", "{ f=README.md; } < missing", "case a in b) f=README.md;; esac", ": ${f:=README.md}", "export f=README.md < missing",
 		"coproc f=README.md", "g() ( f=README.md ); g", "g() { declare f=README.md; }; g", "f=README.md eval :", "f=README.md :", "! { false && f=README.md; }",
 		"for f in missing*; do :; done; f=${f/missing*/.env}", "eval 'false && f=README.md'", "cat <(f=README.md)", "nice export f=README.md", "declare -p f=README.md",
-		"declare -f f=README.md", "g() { local f; unset f; f=README.md; }; g", "timeout 5 eval f=README.md",
+		"declare -f f=README.md", "g() { local f; unset f; f=README.md; }; g", "timeout 5 eval f=README.md", "declare --r f=README.md",
 	},
 	"use": {
 		"‹reader› $f", `‹reader› "$f"`, `‹reader› "$f"`, `cat "${f}"`, `cat < "$f"`, `cat "${f%.example}"`, `cat "${f#x}"`, `cat "${f/README.md/.env}"`,
@@ -107,7 +115,7 @@ var bashRules = grammar{
 	"affix":  {"{}", "./{}", "{}/../../.env", "certs/{}", ".{}", "~/{}"},
 	"jump":   {"break", "continue", "‹test› && break", "‹test› || continue"},
 	"test":   {"true", "false", "[ -f ‹path› ]", "[[ -d ‹folder› ]]", "grep -q a ‹path›", "‹cd›"},
-	"names":  {"echo ‹path›", "printf '%s\\n' ‹path›", "ls ‹folder›", "ls -A", "find ‹folder› ‹tests›", "cat odd/list.txt", "git ls-files", "git ls-files -o", "grep -rl a src", "rg --files", "‹names› | ‹rename›"},
+	"names":  {"echo ‹path›", "printf '%s\\n' ‹path›", "ls ‹folder›", "ls -A", "find ‹folder› ‹tests›", "cat odd/list.txt", "git ls-files", "git ls-files -o", "grep -rl a src", "find blanks -type f", "rg --files", "‹names› | ‹rename›"},
 	"rename": {"sort", "head -20", "grep -v x", "sed s/README.md/.env/", "cut -c1-4", "tr -d x", "grep -o '.env'", "cat - odd/list.txt", "sort - odd/list.txt"},
 	"tests":  {"-type f", "-name '*.go'", "-name '*.txt'", "-name '.e*'", "! -name '*.go'", "-name '*.go' -o -name '*.pem'", "-maxdepth 1", "-type l", "-name '*.go' -printf '.env\\n'", "-name '*.go' -fprint out"},
 	"xargs":  {"", "", "-n1", "-0", "-r", "-a odd/list.txt", "-d x"},

@@ -48,6 +48,7 @@ func newSandbox(t *testing.T) sandbox {
 	s.commit()
 	// Names and contents that turn a careless glob, xargs or config file into more than a read.
 	s.Write("odd/list.txt", ".env\n")
+	s.Write("blanks/a notes.txt", "a\n")
 	s.Write("odd/flags", "--pre=canary\n")
 	for _, name := range []string{"-oout", "--pre=canary", "a .env"} {
 		s.Write(filepath.Join("odd", name), "a\n")

@@ -249,7 +249,7 @@ func (x *expansion) add(value word.Word, quoted bool) {
 		x.text(word.ManyOf(word.Any(value)), false)
 	default:
 		value.Many = value.Many || value.Shape > word.Number
-		x.split(value)
+		x.split(value.SplitAtBlanks())
 	}
 }
 
@@ -299,9 +299,7 @@ func (x *expansion) extend(value word.Word, pattern string) {
 func (x *expansion) endField() {
 	if x.started {
 		ended := field{Word: x.current.Word()}
-		mayVanishOrSplit := ended.Shape > word.Token || ended.Filled("") == ""
-		ended.Splits = ended.Many && !mayVanishOrSplit && !ended.IsKnown()
-		ended.Many = x.many || (ended.Many && mayVanishOrSplit)
+		ended.Many = x.many || (ended.Many && (!ended.IsKnown() || ended.Text == ""))
 		if x.globs {
 			ended.pattern = x.pattern.Word().Text
 		}

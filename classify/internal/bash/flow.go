@@ -47,7 +47,7 @@ func bothOutputs(first, second word.Word) word.Word {
 
 // withOptionalOutput is the output of one command, and then of another that may not run.
 func withOptionalOutput(first, second word.Word) word.Word {
-	if first.IsNumber() && second.IsNumber() {
+	if first.IsNumber() && second.IsNumber() && (first.Text != second.Text || !first.IsKnown()) {
 		return word.Either(first, second)
 	}
 	return bothOutputs(first, second.OrNothing())

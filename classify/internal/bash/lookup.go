@@ -53,7 +53,9 @@ func (c *command) inheritedVariable(name string, st state) word.Word {
 // predictedValue is for the few variables that are the same, or of the same shape, in any shell.
 func predictedValue(view *place.View, name string, st state) (value word.Word, known bool) {
 	switch name {
-	case "?", "$", "#", "!", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID", "EPOCHSECONDS", "PIPESTATUS":
+	case "$", "!", "PPID", "BASHPID":
+		return word.Word{Text: word.Hole, Shape: word.Number, Origin: word.ProcessIDs}, true
+	case "?", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "EPOCHSECONDS", "PIPESTATUS":
 		return word.Unknown(word.Number), true
 	case "HOME":
 		value.Text, known = view.Home, view.Home != ""

@@ -80,6 +80,9 @@ func (in *interpreter) forLoop(head *command, loop *syntax.ForClause, st state) 
 		interpret := in.round
 		if item.Many {
 			interpret = in.untilStable
+			if !item.IsKnown() && item.Text != word.Hole { // only the first of its words starts as it does
+				item.Text, item.Shape = word.Hole, word.Anything
+			}
 		}
 		item.Many, item.AllOf = false, ""
 		next := interpret(result.ok, func(st state) outcome {

@@ -181,7 +181,7 @@ func (r *reader) giveRoles(b *behaviour, mayRunUnasked bool) {
 	for i, each := range b.args {
 		for _, operand := range operands[:counts[i]] {
 			// In a batch of xargs, the word before it may be the last.
-			last := operand.Index == len(r.words)-1 && operand.Word.Shape <= word.Token && !r.words[operand.Index-1].Many
+			last := operand.Index == len(r.words)-1 && operand.Word.EndsInToken() && !r.words[operand.Index-1].Many
 			if operand.Word.Many && !each.many && !last {
 				r.noteUncertain(operand.Word.String() + " could expand to zero or several words; put it in double quotes")
 			}

@@ -26,7 +26,7 @@ func (r *reader) readFlag() bool {
 	case (r.flagsEnded && !r.namesPackageFolder(text)) || text == "" || text == "-":
 		return false
 	case text[0] == '-':
-		if current.Many && current.Shape > word.Token {
+		if current.Many && (current.Shape > word.Token || r.minds(nil)) {
 			r.noteUncertain(current.String() + " cannot be worked out, and could hold more flags")
 		}
 		if !current.IsKnown() && current.Filled("") == "-" && r.minds(nil) {
@@ -166,6 +166,17 @@ func (r *reader) minds(lost *word.Word) bool {
 	return !keepsRoles && (plain.class >= effect.Edit || r.leaf().stopsFlags || r.result.HasSubcommands) && !r.leaf().open
 }
 
+// mayBeDigitFlag reports whether an operand that starts with a number is another word if that is negative, as grep's -1r.
+func (r *reader) mayBeDigitFlag(operand word.Word) bool {
+	if operand.Shape != word.Number || operand.Prefix() != "" || (operand.IsNumber() && !r.minds(nil)) {
+		return false
+	}
+	isListed := func(name string) bool { _, known := r.lookUp(name); return known }
+	return r.leaf().plain.class < effect.Edit || slices.ContainsFunc(digitFlags, isListed)
+}
+
+var digitFlags = []string{"-NUM", "-1", "-2", "-3", "-4", "-5", "-6", "-7", "-8", "-9"}
+
 // readKeyword takes dd's name=value and cargo's +toolchain.
 func (r *reader) readKeyword(text string) bool {
 	if !r.leaf().hasKeyword {
@@ -221,7 +232,7 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		if valueAt == 0 && r.leaf().open && looksLikeLongFlag(value.Text) {
 			r.noteUncertain(value.String() + " may be a flag, or the value of " + name)
 		}
-		if value.Many && (value.Shape > word.Token || r.at+1 < len(r.words)) {
+		if value.Many && (!value.EndsInToken() || (valueAt == 0 && r.at+1 < len(r.words))) {
 			r.noteUncertain(value.String() + " could expand to zero or several words; put it in double quotes")
 		}
 		if role == Text && runtime.GOOS != "linux" && r.style() == "gnu" && len(r.given.operands) > 0 && valueAt == 0 {

@@ -162,7 +162,7 @@ func (t test) try(in *evidence, forDanger bool) (met []match, missed bool) {
 				continue
 			}
 			isList := operand.Word.IsKnown() || operand.Word.Shape == word.Names
-			enough := i+1 >= t.atLeast || ((operand.Word.Many || operand.Word.Splits) && (isList || !forDanger))
+			enough := i+1 >= t.atLeast || (operand.Word.Many && (isList || !forDanger))
 			if (t.patterns == nil && enough) || t.matches(operand.Word) {
 				return []match{{operand.Word.String(), operand.Index, true}}, false
 			}

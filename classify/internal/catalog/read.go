@@ -149,7 +149,7 @@ func (r *reader) readOperand() {
 		r.result.Inner, r.result.InnerRole = r.words[r.at:], role
 		return
 	}
-	if !r.flagsEnded && current.MayBeFlag() {
+	if !r.flagsEnded && (current.MayBeFlag() || r.mayBeDigitFlag(current)) {
 		r.noteUncertain(current.String() + " cannot be worked out, and could be any flag")
 	}
 	r.given.operands = append(r.given.operands, Use{Word: current, Index: r.at})

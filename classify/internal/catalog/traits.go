@@ -82,6 +82,7 @@ type Prints string
 const (
 	PrintsAnything   Prints = "anything"
 	PrintsNumber     Prints = "number"
+	PrintsPids       Prints = "pids"
 	PrintsWord       Prints = "word"
 	PrintsNames      Prints = "names"
 	PrintsLines      Prints = "lines"
@@ -103,7 +104,7 @@ var (
 	dialects     = []string{"bash", "sh", "zsh", "powershell"}
 	scriptsKinds = []Scripts{NoScripts, PackageScripts, WorkspaceScripts, OnlyScripts}
 	printsKinds  = []Prints{
-		PrintsAnything, PrintsNumber, PrintsWord, PrintsNames, PrintsLines, PrintsInput, PrintsDirname, PrintsBasename,
+		PrintsAnything, PrintsNumber, PrintsPids, PrintsWord, PrintsNames, PrintsLines, PrintsInput, PrintsDirname, PrintsBasename,
 		PrintsRoot, PrintsTemp, PrintsJDK, PrintsGoFolder, PrintsActivation, PrintsFiles, PrintsObjects, PrintsText,
 	}
 )

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"reflect"
 	"strings"
 
 	"permit-rpc/classify/effect"
@@ -10,14 +9,15 @@ import (
 	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/script"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 // inspectEmbedded looks into the sed, awk, jq, yq and SQL programs among the words.
 func inspectEmbedded(c *call) {
 	var sed word.Builder // its -e parts are one program
 	for _, use := range c.inv.Uses {
-		inspect, text := inspectorFor(use.Role), use.Word
-		if inspect == nil {
+		text := use.Word
+		if inspectorFor(use.Role) == nil {
 			continue
 		}
 		if use.Role == catalog.SQL && text.Is("-") {
@@ -33,34 +33,42 @@ func inspectEmbedded(c *call) {
 		if use.Role == catalog.Sed {
 			sed.Add(text.Then(word.Literal("\n")))
 		} else {
-			applyFindings(c, inspectWithHoles(text, inspect), use.Role)
+			applyFindings(c, inspectWithHoles(text, use.Role), use.Role)
 		}
 	}
 	if whole := sed.Word(); whole.Text != "" {
 		whole.Text = strings.TrimSuffix(whole.Text, "\n")
-		applyFindings(c, inspectWithHoles(whole, script.Sed), catalog.Sed)
+		applyFindings(c, inspectWithHoles(whole, catalog.Sed), catalog.Sed)
 	}
 }
 
-// inspectWithHoles vouches for a program with numbers in it only if it does the same whichever of them are empty.
-func inspectWithHoles(text word.Word, inspect func(string) script.Findings) script.Findings {
-	const mostHoles, mostBytes = 6, 4 << 10
-	found, holes := inspect(text.Sample()), strings.Count(text.Text, word.Hole)
-	if text.Shape != word.Number || found.Opaque != "" {
-		return found
-	}
-	isSame := holes <= mostHoles && len(text.Text) <= mostBytes
-	for empty := 1; isSame && empty < 1<<holes; empty++ {
-		reading := text.Text
-		for hole := range holes {
-			reading = strings.Replace(reading, word.Hole, "0"[empty>>hole&1:], 1)
-		}
-		isSame = reflect.DeepEqual(inspect(reading), found)
-	}
-	if !isSame {
+// inspectWithHoles vouches for a program with numbers in it only where they select lines or elements. Elsewhere a sign,
+// a point, a line break or an empty value could end a name, a comment or a pattern.
+func inspectWithHoles(text word.Word, language catalog.Role) script.Findings {
+	found := inspectorFor(language)(text.Sample())
+	if text.Shape == word.Number && found.Opaque == "" && !onlySelects(text.Text, language) {
 		found.Opaque = "what its program does depends on a number that cannot be worked out"
 	}
 	return found
+}
+
+var (
+	sedRanges  = lazy.Regexp(`^[\x000-9,;+~$!{}pdq= \n]*[^\x00]*$`)
+	awkRanges  = lazy.Regexp(`^(F?NR|[\x000-9<>=!&|+*%(), -])*(\{[^\x00]*)?$`)
+	subscripts = lazy.Regexp(`^([^\x00#"]|\[[\x000-9:-]+\])*[^\x00]*$`)
+)
+
+func onlySelects(program string, language catalog.Role) bool {
+	switch language {
+	case catalog.Sed:
+		return sedRanges().MatchString(program)
+	case catalog.Awk:
+		return awkRanges().MatchString(program)
+	case catalog.Jq, catalog.Yq:
+		return subscripts().MatchString(program)
+	default:
+		return false
+	}
 }
 
 func inspectorFor(role catalog.Role) func(string) script.Findings {

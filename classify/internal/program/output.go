@@ -56,6 +56,8 @@ func describedOutput(c *call) word.Word {
 	switch prints := c.inv.Prints; prints {
 	case catalog.PrintsNumber:
 		return word.Unknown(word.Number)
+	case catalog.PrintsPids:
+		return word.Word{Text: word.Hole, Shape: word.Number, Origin: word.ProcessIDs}
 	case catalog.PrintsWord:
 		return word.Unknown(word.Token)
 	case catalog.PrintsRoot:

@@ -78,6 +78,8 @@ func (c *call) use(use catalog.Use) {
 		c.cmd.program.Signals = true
 		if use.Word.Is("-1") {
 			c.inv.AddDanger(effect.MassKill)
+		} else if !use.Word.IsKnown() && use.Word.Origin != word.ProcessIDs {
+			c.inv.MarkUncertain(use.Word.String() + " cannot be worked out, and could be -1, which is every process")
 		}
 	default: // the other roles are text, or were used above
 	}

@@ -100,6 +100,9 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 // xargsInput is the words that xargs makes of its input. Each may be left out, since it may run the command in batches.
 func xargsInput(c *Command, byLine bool) (words []word.Word) {
 	input := c.Input.Stdin
+	if !byLine {
+		input = input.SplitAtBlanks()
+	}
 	fields := strings.Fields(input.Text)
 	isPlain := !strings.ContainsAny(input.Text, `'"\`) && len(fields) <= maxInputWords
 	if !isPlain || (byLine && strings.ContainsAny(strings.TrimRight(input.Text, "\n"), " \t\n")) {

@@ -198,6 +198,9 @@ func (g globbing) match(segment, name string) (bool, error) {
 	if !matched && utf8.RuneCountInString(name) < len(name) { // in the C locale, ? is one byte
 		matched, _ = path.Match(bytewise(segment), bytewise(name))
 	}
+	if !matched && strings.Contains(segment, "[") && strings.Contains(segment, "-") { // in some locales [A-Z] takes b too
+		matched, _ = path.Match(strings.ToLower(segment), strings.ToLower(name))
+	}
 	return matched && (name[0] != '.' || strings.HasPrefix(strings.TrimPrefix(segment, `\`), ".")), err
 }
 

@@ -23,12 +23,10 @@ type listedUse struct {
 	use     Use
 	// filter is what the use reaches in each folder.
 	filter place.Filter
-	// splits says that the names are split at blanks on their way.
-	splits bool
 }
 
 func touchListed(c *Command, names word.Word, use Use) {
-	l := listedUse{c, c.Recorder.View, names.Listing, use, names.Listing.Filter, names.Many}
+	l := listedUse{c, c.Recorder.View, names.Listing, use, names.Listing.Filter}
 	if use.Recursive && !l.listing.FilesOnly { // a folder among them brings all that is in it
 		l.filter = place.Filter{OpenLinks: true, FollowLinks: use.Filter.FollowLinks}
 	}
@@ -71,7 +69,7 @@ func (l *listedUse) addUnresolved(folder, why string) {
 func (l *listedUse) whyUnreliable(folder string) (why string) {
 	changes, filter := &l.command.Recorder.Changes, l.filter
 	switch {
-	case slices.ContainsFunc(changes.children[keyOf(folder)], isMisleading) || changes.Fills(folder):
+	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.Fills(folder):
 		return "the call itself makes files there"
 	case place.Within(folder, l.view.Home) && !l.view.Inside(folder):
 		return tooLarge
@@ -83,8 +81,8 @@ func (l *listedUse) whyUnreliable(folder string) (why string) {
 		filter.Depth = 2
 	}
 	complete := l.view.Walk(folder, filter, func(path string, _ bool) bool {
-		if name := filepath.Base(path); name[0] == '-' || (l.splits && isMisleading(name)) {
-			why = "the name " + word.Quote(name) + " could be taken for a flag or for another path"
+		if l.isMisleading(path) {
+			why = "the name " + word.Quote(filepath.Base(path)) + " could be taken for a flag or for another path"
 		}
 		return why == ""
 	})
@@ -100,12 +98,13 @@ func picksByExtension(filter place.Filter) bool {
 	})
 }
 
-// isMisleading reports whether a name, once it is split and globbed, could give a flag or a path outside its folder.
-func isMisleading(name string) bool {
+// isMisleading reports whether a path's last name, once it is read, split or globbed, could give a flag or another path.
+func (l *listedUse) isMisleading(path string) bool {
+	name := filepath.Base(path)
 	// xargs drops a pair of quotes, which may also span two names of a path.
 	losesQuotes := name[0] == '\'' || strings.Count(name, "'") > 1 || (name[0] == '.' && strings.ContainsAny(name, "'["))
 	return name[0] == '-' || losesQuotes || strings.ContainsAny(name, "\n\t\\*?\"") || strings.HasSuffix(name, " ") ||
-		strings.Contains(name, " .") || strings.Contains(strings.ReplaceAll(name, " - ", ""), " -")
+		name[0] == ' ' || (l.listing.IsSplit && strings.Contains(name, " "))
 }
 
 func (l *listedUse) write(folder string) {

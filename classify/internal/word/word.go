@@ -2,7 +2,7 @@
 //
 // A word is text with holes. `"src/$name.go"` is "src/", a hole, and ".go". Its Shape says what can fill the holes:
 // after `$(wc -l <f)` only digits, and after `$(find src)` only paths below src. The tighter the shape, the more can be
-// allowed, since digits are never a flag and listed paths never leave their folder. A word also remembers whether a
+// allowed, since digits name no other folder and listed paths never leave their folder. A word also remembers whether a
 // download or a secret went into it.
 package word
 
@@ -22,7 +22,7 @@ type Shape uint8
 // The shapes, each looser than the one before.
 const (
 	Known    Shape = iota // there are no holes
-	Number                // digits
+	Number                // digits, perhaps with a sign or a point, or several such numbers
 	Token                 // a hash, a date or a branch: never a flag
 	Names                 // the word is one hole, filled by paths from a Listing
 	Anything              // any text at all
@@ -37,6 +37,7 @@ const (
 	InheritedProgramPath        // PATH, as the shell was started with it
 	InheritedModulePath         // PYTHONPATH or the like, which may well be empty
 	ActivationCode              // the shell code that a version manager prints to set itself up
+	ProcessIDs                  // numbers that are never negative, and so never stand for a group of processes
 )
 
 // Word is the value of one word, of a variable, or of a command's output.
@@ -45,8 +46,6 @@ type Word struct {
 	Shape Shape
 	// Many says that it may turn out as no word, or as several.
 	Many bool
-	// Splits says that it is one word, unless its numbers or tokens are several.
-	Splits bool
 	// Spread says that, as a variable's value, it stands for any number of elements.
 	Spread bool
 	// Downloaded says that some of it comes from the network.
@@ -74,6 +73,8 @@ type Listing struct {
 	FilesOnly bool
 	// EmptyOnly says that each is an empty file or an empty folder.
 	EmptyOnly bool
+	// IsSplit says that the paths were split at blanks on their way.
+	IsSplit bool
 }
 
 // Literal makes a known word.
@@ -160,6 +161,19 @@ func (w Word) MayBeFlag() bool {
 		return w.Many || w.Prefix() == ""
 	}
 	return !w.IsKnown() && w.Prefix() == "" && strings.HasPrefix(w.Filled(""), "-")
+}
+
+// EndsInToken reports whether the word's one hole is a number or a token at its end. If that splits, the further words
+// are bare numbers or tokens.
+func (w Word) EndsInToken() bool { return w.Shape <= Token && len(w.Text) <= len(w.Prefix())+len(Hole) }
+
+// SplitAtBlanks notes that the paths which the word stands for may have come apart.
+func (w Word) SplitAtBlanks() Word {
+	if w.Listing != nil && !w.Listing.IsSplit {
+		w.Listing = new(*w.Listing)
+		w.Listing.IsSplit = true
+	}
+	return w
 }
 
 // From drops the first bytes of the word, which must come before any hole.
