@@ -33,6 +33,19 @@ func TestPowerShellFollowsVariablesAndTheLocation(t *testing.T) {
 	})
 }
 
+func TestPowerShellShowsAComputedValueButOpensNone(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {
+			`(Get-ChildItem src).Count`, `Get-Content README.md | Measure-Object -Line`, `git status; $LASTEXITCODE`, `(gc README.md)[1..9]`,
+			`$env:CI = '1'; echo $env:CI`, `gci src | group Extension | % { $_.Name + ' ' + $_.Count }`,
+		},
+		"outside": {
+			`gc ('src' + '/main.go')`, `gc (gci src)[0].FullName`, `$env:CI = 'go.mod'; gc $env:CI`, `'go.mod' | gc`,
+			`git ls-files src | % { gc $_ }`, `gc "$(Get-Date -Format yyyy).log"`,
+		},
+	})
+}
+
 func TestPowerShellKnowsWhatThePipelineCarries(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"read":    {`gc README.md | sls .env`, `'.env' | sls A`, `ls src | sort Length | select -First 1 | gc`, `gi .env | ft`},
@@ -46,7 +59,7 @@ func TestPowerShellCoversEachVersionsReading(t *testing.T) {
 		"read":         {`git log 'a" --output=x "b'`, `git log --format='%h|%s'`},
 		"edit":         {`git log 'a b" --output=x "c'`},
 		"rm-recursive": {`rm -rf src`, `rm src -r -fo`},
-		"unknown":      {`npm test -- 'a&b'`, `$x = '--' + '%'; git log $x 'a --output=x'`, `find '"A"' README.md`},
+		"unknown":      {`npm test -- 'a&b'`, `$x = '--%'; git log $x 'a --output=x'`, `find '"A"' README.md`},
 		"inline":       {`Set-Content x.ps1 'ls'; ./x.ps1`, `& $tool status`},
 	})
 }
@@ -55,12 +68,12 @@ func TestPowerShellRunsOnlyTheBlocksThatWereSeen(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"read": {
 			`ls | sort @{e = {$_.Length}; Descending = $true}, Name`, `$p = 'Name'; ls | select $p`, `ls | ? Name -eq $name`,
-			`(gc README.md) -replace 'a', "$b"`, `git log -n (ls).Count`, `git log | sls $pattern`,
+			`(gc README.md) -replace 'a', "$b"`, `gc README.md | select -Index (10..20)`, `git log | sls $pattern`,
 		},
 		"inline": {
 			`$p = 'go.mod'; $b = { gc $p }; $p = '.env'; 1 | ? $b`, `Measure-Command (gcm x).ScriptBlock`, `1 | ft @{e = $b}`,
-			`'a' -replace 'a', $b`, `'go.mod' | gc -TotalCount $b`, `'ls' > x.ps1; ./x`,
-			`'go.mod' | Compare-Object '.env' -Property { gc $_ }`,
+			`'a' -replace 'a', $b`, `gi go.mod | gc -TotalCount $b`, `'ls' > x.ps1; ./x`,
+			`gi go.mod | gc -First $b`, `gi go.mod | gc -Last $b`, `'go.mod' | Compare-Object '.env' -Property { gc $_ }`,
 		},
 	})
 }
@@ -99,7 +112,7 @@ func TestPowerShellGoesOnAfterACommandThatItRefuses(t *testing.T) {
 
 func TestPowerShellCoversEachSystemsReading(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
-		"read":    {`$env:CI = 'go.mod'; gc $env:CI`, `ls | sort { $_.Length }`, `Compare-Object $a $b`},
+		"read":    {`ls | sort { $_.Length }`, `Compare-Object $a $b`},
 		"secret":  {`$env:github_token = 'a'; $env:GITHUB_TOKEN`},
 		"outside": {`$env:CI = 'go.mod'; $env:ci = 'x'; gc $env:CI`, `diff $a go.mod`},
 		"unknown": {`gc "$env:USERPROFILE/../../ws/project/go.mod"`, `Remove-Item src`},
@@ -154,7 +167,7 @@ func (p project) expectNoPlainRead(t *testing.T, lines ...string) {
 
 func TestPowerShellKnowsNoResultOfWhatMayFail(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
-		"read": {`$x = echo src; gc "$x/main.go"`, `'go.mod' | echo | gc`, `foreach ($d in @('src')) { gc (Join-Path $d main.go) }`},
+		"read": {`$x = echo src; gc "$x/main.go"`, `foreach ($d in @('src')) { gc (Join-Path $d main.go) }`},
 		"outside": {
 			`$x = 'src' + (1/0 | Out-Null); gc "$x/etc/passwd"`, `$x = 'src' + (1/0 > $null); gc "$x/etc/passwd"`,
 			`$x = @() | echo src; gc "$x/etc/passwd"`, `gc "$(1 | pwd)/etc/passwd"`, `$x = echo src -InputObject a; gc "$x/etc/passwd"`,
@@ -173,9 +186,7 @@ func TestPowerShellGivesAProgramAnyNumberOfWordsForAnUnknownValue(t *testing.T) 
 		`ls src | % { grep -r A $_.FullName }`, `git log --grep "$(gc README.md)"`, `head cert'[s]'/*`,
 		`git log (Get-Date -Format '-o')`, `git log --grep "$(Get-Date -Format 'd \" -o')"`,
 	)
-	p.expectInPowerShell(t, map[string][]string{"read": {
-		`gci src | % { head $_.FullName }`, `git log --format='%h *'`, `git log --grep "built $(Get-Date -Format yyyy-MM-dd)"`,
-	}})
+	p.expectInPowerShell(t, map[string][]string{"read": {`gci src | % { head $_.FullName }`, `git log --format='%h *'`}})
 }
 
 func TestPowerShellAsksForAChangeThatComesOutOfOrder(t *testing.T) {

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"slices"
+	"strings"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/powershell/syntax"
@@ -36,12 +37,14 @@ func (c *command) runsBlockIn(b *binding, bound boundValue) bool {
 	switch bound.parameter.Name {
 	case "-Property", "-FilterScript", "-Expression", "-GroupBy":
 		return true
-	case "-Pattern", "-First", "-Last", "-Skip":
+	case "-Pattern":
 		return false
 	}
-	isOperand := b.cmdlet.Name == "Where-Object" || b.cmdlet.Name == "ForEach-Object" // the latter checks its own
-	return c.input != nil && !isOperand && !isPathRole(bound.parameter.Role)
+	return c.input != nil && !slices.Contains(takeWholeItems, b.cmdlet.Name) && !isPathRole(bound.parameter.Role)
 }
+
+// takeWholeItems are cmdlets that fill no parameter from a property of their input. ForEach-Object checks its own blocks.
+var takeWholeItems = strings.Fields("ForEach-Object Select-Object Sort-Object Where-Object")
 
 func mayBeUnseenBlock(expression syntax.Expression, v value) bool {
 	return !isWrittenOut(expression) && slices.ContainsFunc(v.items, func(w word.Word) bool { return w.Shape == word.Anything })

@@ -64,11 +64,8 @@ func (c *command) locationTarget(b *binding) word.Word {
 // builtinOutput is for the cmdlets whose output follows from their arguments.
 func (c *command) builtinOutput(b *binding, input value) (output value, found bool) {
 	switch dir := c.program.Record.Dir; b.cmdlet.Name {
-	case "Write-Output":
-		passesOn := !b.hasExtras && !c.redirected && len(b.values) <= 1 && (c.input == nil) == (len(b.values) == 1)
-		return input, passesOn || c.isPlain(b)
-	case "Write-Host", "Out-Null":
-		return value{}, true
+	case "Write-Output": // so that what it pipes to a program is searched for dangers
+		return input, c.isPlain(b)
 	case "Get-Location":
 		return textValue(word.Literal(dir.Spelled)), dir.IsKnown() && c.isPlain(b)
 	case "Join-Path":
@@ -78,10 +75,6 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 			joined.Text = strings.ReplaceAll(joined.Text, `\`, "/")
 			return textValue(joined), true
 		}
-	case "Get-Date":
-		if format := b.get("-Format").joined(); !b.has("-UFormat") && c.input == nil && isPlainDateFormat(format) {
-			return textValue(word.Unknown(word.Token)), true
-		}
 	case "Select-Object":
 		if name := b.get("-ExpandProperty").joined(); b.has("-ExpandProperty") && !isPlainProperty(name.Text) {
 			return unknownValue(input, b.get("-Property")), true
@@ -90,11 +83,6 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		return c.forEachOutput(b, input), true
 	}
 	return value{}, false
-}
-
-// isPlainDateFormat reports whether a date in this format is neither a flag nor holds a quote.
-func isPlainDateFormat(format word.Word) bool {
-	return format.IsKnown() && strings.Trim(format.Text, "yMdHhmsfoT-_:. ") == "" && !strings.Contains(" "+format.Text, " -")
 }
 
 // forEachOutput is for ForEach-Object, whose script blocks were interpreted with its arguments.
@@ -107,7 +95,7 @@ func (c *command) forEachOutput(b *binding, input value) value {
 		}
 		name := each.value.joined()
 		if name.IsKnown() && isPlainProperty(name.Text) && len(c.arguments) == 1 {
-			return c.in.property(input, name.Text).some()
+			return property(input, name.Text).some()
 		}
 		c.program.Record.Opaque(effect.Inline, "it may call a method of each item")
 		return unknownValue(input, output)

@@ -25,7 +25,6 @@ func (c *command) runCmdlet(b *binding) value {
 			c.checkListedNames(each.value.words())
 		}
 	}
-	c.in.madeRecords = c.in.madeRecords || b.cmdlet.Name == "ConvertFrom-Json" || b.cmdlet.Name == "Import-Csv"
 	input := c.bindInput(b)
 	if input.kind == files && takesEveryProperty(b) {
 		for _, file := range input.items {
@@ -107,7 +106,11 @@ func (c *command) bindInput(b *binding) value {
 	case input.kind == text && searchesText:
 		return input
 	case input.kind == text && !slices.ContainsFunc(input.items, func(w word.Word) bool { return !w.IsKnown() }):
-		given = input
+		if isPathRole(parameter.Role) { // the text counts for its dangers, but an object's property may name another file
+			given = input.then(given)
+		} else {
+			given = input
+		}
 	}
 	c.program.Record.Facts.Restrict(level.BoundToLine)
 	b.values = append(b.values, boundValue{parameter, &given})

@@ -53,7 +53,7 @@ func (e evaluation) value(expression syntax.Expression) value {
 	case *syntax.Operation:
 		return e.operation(expression)
 	case *syntax.Index:
-		return e.index(expression)
+		return derivedFrom(e.value(expression.Target), e.value(expression.Index))
 	case *syntax.Member:
 		return e.member(expression)
 	case *syntax.Type:
@@ -133,7 +133,6 @@ func (e evaluation) block(body []syntax.Statement) value {
 }
 
 func (e evaluation) hash(hash *syntax.Hash) value {
-	e.in.madeRecords = true
 	var values value
 	for _, each := range hash.Values {
 		// A calculated property, as in Select-Object @{e = {…}}, is run for each item.
@@ -143,7 +142,7 @@ func (e evaluation) hash(hash *syntax.Hash) value {
 			values = values.then(e.inner(each))
 		}
 	}
-	return derivedFrom(values)
+	return unknownValue(values) // any key may hold anything, and so may a property that Select-Object makes from it
 }
 
 func (e evaluation) operation(operation *syntax.Operation) value {
@@ -161,38 +160,10 @@ func (e evaluation) operation(operation *syntax.Operation) value {
 		}
 	}
 	e.checkOperands(operation, operands)
-	only := func(operators ...string) bool {
-		return !slices.ContainsFunc(operation.Operators, func(each string) bool { return !slices.Contains(operators, each) })
-	}
-	isOther := func(v value) bool { return v.kind != text || len(v.items) != 1 || !v.items[0].IsNumber() }
-	first, startsWithString := operation.Operands[0].(*syntax.Text)
-	switch {
-	case only("+") && startsWithString && !first.IsNumber:
-		var joined word.Builder
-		for _, each := range operands {
-			joined.Add(each.joined())
-		}
-		if joined.Len() <= maxTextLength {
-			return textValue(joined.Word())
-		}
-	case only("..") && !slices.ContainsFunc(operands, isOther):
-		return textValue(word.ManyOf(word.Unknown(word.Number)))
-	case only("-join", "-f", "-replace", "-split"):
-		return unknownText(operands...)
-	}
 	return derivedFrom(operands...)
 }
 
-func (e evaluation) index(index *syntax.Index) value {
-	target := e.value(index.Target)
-	e.value(index.Index)
-	if target.kind == files {
-		return target.some()
-	}
-	return derivedFrom(target) // of a string it is some of the characters
-}
-
-// plainProperties never hold a file object, and no common object has a method of the same name.
+// plainProperties of files and of text hold no file object, and no common object has a method of the same name.
 var plainProperties = strings.Fields(`name basename extension length count line linenumber filename path fullname directoryname
 	lastwritetime creationtime mode psiscontainer value id hash source version lines sum matches context`)
 
@@ -206,28 +177,17 @@ func (e evaluation) member(member *syntax.Member) value {
 		output.items[0].Downloaded = output.items[0].Downloaded || strings.HasPrefix(strings.ToLower(member.Name), "download")
 		return output
 	}
-	variable, isVariable := member.Target.(*syntax.Variable)
-	if isVariable && keyOf(variable) == "pwd" && strings.EqualFold(member.Name, "Path") {
-		return e.variable(variable)
-	}
-	return e.in.property(e.value(member.Target), member.Name)
+	return property(e.value(member.Target), member.Name)
 }
 
-func (in *interpreter) property(target value, name string) value {
-	switch name = strings.ToLower(name); {
-	case target.kind == files && name == "fullname":
+func property(target value, name string) value {
+	switch {
+	case target.kind == files && strings.EqualFold(name, "FullName"):
 		return textValue(target.items...)
-	case !isPlainProperty(name): // even what seems text may hold a file, as an error holds its TargetObject
-		return unknownValue(target)
-	case target.kind == objects && (name == "count" || name == "length"), in.madeRecords && target.kind != files:
-		// Each key of a table, such as $Matches, is a property with any value.
-		return derivedFrom(target)
-	case name == "count" || name == "length":
-		return textValue(word.Unknown(word.Number))
-	case name != "value":
+	case target.kind != objects && isPlainProperty(name):
 		return unknownText(target)
 	}
-	return derivedFrom(target)
+	return unknownValue(target) // even what seems text may hold a file, as an error holds its TargetObject
 }
 
 // runsCode is for an expression that can do anything. Its parts are still searched.

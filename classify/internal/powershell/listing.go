@@ -43,11 +43,8 @@ func (c *command) checkListedNames(words []word.Word) {
 	}
 }
 
-// leadsElsewhere reports whether a file's path, in full or from the working directory, may be taken for another's.
+// leadsElsewhere reports whether a file's full path may be taken for another's.
 func leadsElsewhere(rec *record.Command, file string) bool {
-	if name := filepath.Base(file); filepath.Dir(file) == rec.Dir.Real && (name == "~" || strings.Contains(name, ":")) {
-		return true
-	}
 	spelled := filepath.ToSlash(file)
 	if !strings.ContainsAny(spelled, "*?[`\\") {
 		return false

@@ -34,10 +34,10 @@ func (c *command) runProgram() value {
 			printed = word.Either(printed, c.runWords(other))
 		}
 	}
-	// Each line of its output is a value.
+	// Each line of its output is a value. A name that it lists may mean more to PowerShell, as env:NAME does.
 	printed.Text = strings.TrimRight(printed.Text, "\n")
 	mayBeMissing := printed.IsKnown() && plain[0].Text != "git" // Windows has no dirname, and the line goes on with $null
-	if mayBeMissing || strings.Contains(printed.Text, "\n") {
+	if mayBeMissing || printed.Shape == word.Names || strings.Contains(printed.Text, "\n") {
 		printed = word.Any(printed)
 	}
 	printed.Many = !printed.IsKnown()

@@ -52,8 +52,6 @@ type interpreter struct {
 	passed *state
 	// concurrent says that other commands of the line may run at the same time.
 	concurrent bool
-	// madeRecords says that the script has made objects whose properties it chose, so that Count need not be a number.
-	madeRecords bool
 }
 
 func (in *interpreter) run(dir record.Dir, env []envvar.Assignment) (printed value) {

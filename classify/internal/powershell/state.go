@@ -20,7 +20,7 @@ type state struct {
 	dirs []record.Dir
 	// dirStack is what Pop-Location returns to, the latest first.
 	dirStack [][]record.Dir
-	// variables are by their names in lower case. Those of the environment are spelled as written, after env:.
+	// variables are by their names in lower case. Those of the environment start with env:.
 	variables map[string]value
 	// env is the values that the line has put into the environment, as far as they matter to later commands.
 	env []envvar.Assignment

@@ -74,14 +74,8 @@ func (v value) then(next value) value {
 
 // or covers both.
 func (v value) or(other value) value {
-	switch {
-	case v.equal(other):
+	if v.equal(other) {
 		return v
-	case v.kind == text && other.kind == text && len(v.items) == 1 && len(other.items) == 1:
-		either := word.Either(v.items[0], other.items[0])
-		either.Spread = v.items[0].Spread || other.items[0].Spread
-		either.Many = either.Many || v.items[0].Many || other.items[0].Many
-		return textValue(either)
 	}
 	return derivedFrom(v, other)
 }
@@ -91,9 +85,6 @@ func (v value) or(other value) value {
 // Nor is it known to be empty, since what may not run may also fail, and take the expression around it along.
 func (v value) some() value {
 	if v.kind == text {
-		if all := word.ManyOf(v.items...); !all.IsKnown() {
-			return textValue(all)
-		}
 		return unknownText(v)
 	}
 	items := slices.Clone(v.items)

@@ -22,8 +22,8 @@ var ownVariables = wildcard.Of(`ps* *preference _ args error event* executioncon
 var folderVariables = wildcard.Of("home userprofile temp tmp tmpdir")
 
 func keyOf(variable *syntax.Variable) string {
-	if variable.Env { // letter case counts on Linux and macOS
-		return "env:" + variable.Name
+	if variable.Env { // Windows ignores letter case there too
+		return "env:" + strings.ToLower(variable.Name)
 	}
 	if strings.EqualFold(variable.Name, "PSItem") {
 		return "_"
@@ -34,21 +34,17 @@ func keyOf(variable *syntax.Variable) string {
 func (e evaluation) variable(variable *syntax.Variable) value {
 	st, view, key := e.in.state, e.in.rec.View, keyOf(variable)
 	assigned, isAssigned := st.variables[key]
-	if isAssigned && (!variable.Env || assigned.kind == text) { // else it may still be the environment's
+	if isAssigned && !variable.Env {
 		return assigned
 	}
-	switch strings.ToLower(key) {
+	switch key {
 	case "null":
 		return value{}
 	case "true", "false":
 		return textValue(word.Literal(key))
-	case "lastexitcode", "pid":
-		return textValue(word.Unknown(word.Number))
-	case "?":
-		return textValue(word.Unknown(word.Token))
 	case "home", "env:home", "env:userprofile":
 		if _, isSet := view.Getenv(variable.Name); variable.Env && !isSet {
-			e.cmd.Record.Opaque(effect.Unknown, "$"+key+" may be empty on this system")
+			e.cmd.Record.Opaque(effect.Unknown, "$env:"+variable.Name+" may be empty on this system")
 		}
 		if view.Home != "" && !st.homeUnknown {
 			return textValue(word.Literal(view.Home))
@@ -127,9 +123,9 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 	key := keyOf(variable)
 	switch {
 	case variable.Env:
-		assigned = textValue(assigned.joined())
-		in.export(c, envvar.Assignment{Name: variable.Name, Value: assigned.items[0]})
-		in.forgetEnv(variable.Name, assigned)
+		in.export(c, envvar.Assignment{Name: variable.Name, Value: assigned.joined()})
+		in.forgetFolder(variable.Name)
+		assigned = unknownText(assigned, in.state.variables[key]) // all that is kept is whether it holds a secret or a download
 	case key == "null", (key == "erroractionpreference" || key == "progresspreference") && isQuietAction(assigned):
 		return
 	case ownVariables.Match(key) || key == "?":
@@ -142,14 +138,9 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 	}
 }
 
-// forgetEnv is for a variable of the environment that is set or removed. On Windows it has every letter case.
-func (in *interpreter) forgetEnv(name string, assigned value) {
+// forgetFolder is for a variable of the environment that is set or removed.
+func (in *interpreter) forgetFolder(name string) {
 	st := in.state
-	for other, held := range in.state.variables {
-		if strings.EqualFold(other, "env:"+name) {
-			st = st.with(other, unknownValue(held, assigned))
-		}
-	}
 	st.homeUnknown = st.homeUnknown || folderVariables.Match(strings.ToLower(name))
 	in.become(st)
 }
