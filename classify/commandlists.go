@@ -115,6 +115,7 @@ func readFixedCommand(r *reading) {
 		r.Cwd = where.dirs[0]
 		r.add(analyzeIn(r, where, line, appendLine(r, line))...)
 		addRealPaths(r, effect.Delete, r.tool.Deletes)
+		addRealPaths(r, effect.Read, r.tool.Deletes) // its content gets another name
 		addRealPaths(r, effect.Write, r.tool.Writes)
 	}
 }

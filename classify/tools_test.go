@@ -102,6 +102,7 @@ func TestEveryAgentsToolsCountAsTheCommonOnes(t *testing.T) {
 		{"apply_patch", `{"patchText":"*** Begin Patch\n*** Update File: a\n*** Move to: out/b\n*** End Patch"}`, "edit: write H/deep/b; delete P/a; read P/a"},
 		{"apply_patch", `"*** Begin Patch\n*** Update File: out\n*** Move to: b\n*** End Patch"`, "edit: write P/b; delete P/out; read H/deep"},
 		{"bash", `"apply_patch <<'X'\n*** Begin Patch\n*** Update File: a\n*** Move to: b\n*** End Patch\nX"`, "bash: write P/b; delete P/a; read P/a"},
+		{"bash", `"apply_patch '*** Begin Patch\n*** Update File: out\n*** Move to: b\n*** End Patch'"`, "bash: write P/b; delete P/out; read H/deep"},
 		{"shell", `{"command":["apply_patch","*** Begin Patch\n*** Delete File: a.go\n*** End Patch"],"workdir":"src"}`, "bash: delete P/src/a.go"},
 		{"file_delete", `"src/a.go"`, "delete: delete P/src/a.go"},
 		{"file_delete", `{"path":"src"}`, "delete: delete P/src; danger rm-recursive"},

@@ -1,8 +1,6 @@
 package program
 
 import (
-	"slices"
-
 	"permit-rpc/classify/edit"
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
@@ -12,22 +10,26 @@ import (
 
 // runPatch handles Codex's patch tool, called through the shell.
 func runPatch(c *Command) word.Word {
-	words, patch := c.Words(), c.Input.Stdin
+	words, text := c.Words(), c.Input.Stdin
 	if len(words) > 1 {
-		patch = words[1]
+		text = words[1]
 	}
-	writes, deletes, err := edit.PatchPaths(patch.Text)
-	if err != nil || !patch.IsKnown() || len(words) > 2 {
+	patch, err := edit.ParsePatch(text.Text)
+	if err != nil || !text.IsKnown() || len(words) > 2 {
 		c.Record.Facts.Restrict(level.BoundToLine)
 		c.Record.Opaque(effect.Unknown, "which files its patch changes cannot be worked out")
 	}
 	invocation := &catalog.Invocation{Class: effect.Edit, Action: []int{0}}
-	for i, file := range slices.Concat(writes, deletes) {
-		role := catalog.Write
-		if i >= len(writes) {
-			role = catalog.Delete
+	use := func(role catalog.Role, files []string) {
+		for _, file := range files {
+			invocation.Uses = append(invocation.Uses, catalog.Use{Role: role, Word: word.Literal(file), Index: catalog.Implied})
 		}
-		invocation.Uses = append(invocation.Uses, catalog.Use{Role: role, Word: word.Literal(file), Index: catalog.Implied})
+	}
+	if err == nil {
+		writes, deletes := patch.Paths()
+		use(catalog.Write, writes)
+		use(catalog.Delete, deletes)
+		use(catalog.Read, patch.Moved())
 	}
 	return newCall(c, invocation).run()
 }

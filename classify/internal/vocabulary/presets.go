@@ -37,7 +37,8 @@ var filesystem = []Tool{
 	{
 		Names: "move_file", Reader: FixedCommand, Runs: "mv -- {source} {destination}", Deletes: "source", Writes: "destination",
 		Examples: `move_file {"source": "a", "destination": "~/b"} => delete P/a; read P/a; write H/b
-			move_file {"source": "out", "destination": "b"} => delete P/out; read P/out; write P/b; delete H/deep; danger rm-recursive`,
+			move_file {"source": "out", "destination": "b"} => delete P/out; read P/out; write P/b; delete H/deep; ` +
+			`danger rm-recursive; read H/deep`,
 	},
 }
 
