@@ -54,6 +54,7 @@ func (c *Classifier) Classify(params schema.CheckParams, tools *Tools) Call {
 		classifier: c, view: view, params: params, input: input{value: params.Input}, registered: tools,
 		Call: Call{Cwd: view.Resolve(view.Root, params.Cwd)},
 	}
+	r.start = r.Cwd
 	r.readAs(params.Tool)
 	for _, path := range params.Paths {
 		r.touch(place.Access{Kind: r.pathKind, Path: path, NamesOnly: r.namesOnly()})
@@ -88,6 +89,8 @@ type reading struct {
 	params     schema.CheckParams
 	input      input
 	registered *Tools
+	// start is the folder that the call begins in, before an argument moves it.
+	start string
 	// name is what the tool is called, and tool its entry, which is empty for one that is described or unknown.
 	name string
 	tool *vocabulary.Tool

@@ -75,6 +75,7 @@ type shells struct {
 
 // shellsOf also moves the call to its working directory. spellings is how often the input gives the command.
 func shellsOf(r *reading, spellings int) (shells, bool) {
+	r.moveTo(r.start) // the folder of one command is not where the next one's starts from
 	s := shells{workdirsOf(r), dialectsOf(r), environmentOf(r)}
 	if spellings*len(s.dirs)*len(s.dialects) > maxRuns {
 		r.fail("its input spells the command, its folder or its shell in too many ways")

@@ -35,6 +35,29 @@ func TestAShellToolsArgumentsAllCount(t *testing.T) {
 	}
 }
 
+func TestEachCommandOfACallIsCheckedInItsOwnFolder(t *testing.T) {
+	s := newToolSite(t)
+	for _, row := range []toolRow{
+		{"Bash", `{"command":"cat out/f","action":{"command":"true","cwd":"src"}}`, "read H/deep/f"},
+		{"shell", `{"action":[{"command":"true","cwd":"src"},{"command":"cat out/f"}]}`, "read H/deep/f"},
+		{"shell", `{"action":[{"command":"true"},{"command":"cat ../out/f"}],"workdir":"src"}`, "read H/deep/f"},
+		{"shell", `{"commands":["true"],"command":"cat ../out/f","workdir":"src"}`, "read H/deep/f"},
+		{"shell", `{"action":{"command":"cat f","root":"out"}}`, "read H/deep/f"},
+		{"Monitor", `{"command":"cat f","root":"out"}`, "read H/deep/f"},
+		{"exec", `{"command":"cat f","root":"out"}`, "read H/deep/f"},
+		{"read_files", `{"files":[{"path":"f","cwd":"out"}]}`, "read H/deep/f"},
+		{"apply_patch", `{"operation":{"type":"update_file","path":"a","new_path":"out/f"}}`, "write H/deep/f"},
+	} {
+		if got := s.brief(s.call(t, nil, `{"tool":"`+row.tool+`","input":`+row.input+`}`)); !strings.Contains(got, row.want) {
+			t.Errorf("%s %s\n got %s\nwant %s", row.tool, row.input, got, row.want)
+		}
+	}
+	two := s.call(t, nil, `{"tool":"shell","sandbox":true,"input":{"action":[{"command":"cat out/f","cwd":"src"},{"command":"true"}]}}`)
+	if argv := two.Argv(); argv != nil {
+		t.Errorf("%q would run in the other command's folder", argv)
+	}
+}
+
 func TestALineCountsAsItsAgentRunsIt(t *testing.T) {
 	s := newToolSite(t)
 	for request, want := range map[string]string{

@@ -12,15 +12,15 @@ import (
 // Many agents have a tool called grep or write_file, and each spells its arguments in its own way. One that is named like
 // a path, and that the tool's reader has no spelling for, is a stray: a further file, or the folder that the call works in.
 
-// readStrayPaths adds the effects of the strays. start is the folder that the call began in.
-func readStrayPaths(r *reading, start string) {
+// readStrayPaths adds the effects of the strays, in the input and in the calls that it stands for.
+func readStrayPaths(r *reading, calls []any) {
 	use, folders := place.Access{Kind: r.pathKind, NamesOnly: r.namesOnly()}, 0
 	if r.Tool == "bash" {
 		use.Kind = effect.Write
 	}
-	for _, path := range strayPaths(r) {
+	for _, path := range strayPaths(r, calls) {
 		expanded, _ := r.expand(path)
-		resolved := r.view.Resolve(start, expanded)
+		resolved := r.view.Resolve(r.start, expanded)
 		if !r.view.IsFolder(resolved) {
 			use.Path = path
 			r.touch(use)
@@ -32,14 +32,14 @@ func readStrayPaths(r *reading, start string) {
 			r.fail("its input spells its folder in too many ways")
 			return
 		}
-		readAgainIn(r, resolved)
+		readAgainIn(r, resolved, calls)
 	}
 }
 
-func readAgainIn(r *reading, folder string) {
+func readAgainIn(r *reading, folder string, calls []any) {
 	again := *r
-	again.Call, again.parts = Call{Tool: r.Tool, Cwd: folder}, nil
-	again.readCalls()
+	again.Call, again.start, again.parts = Call{Tool: r.Tool, Cwd: folder}, folder, nil
+	again.readCalls(calls)
 	r.add(again.Effects...)
 	for _, each := range append(again.OtherCwds, again.Cwd) {
 		r.mayStartIn(each)
@@ -47,13 +47,26 @@ func readAgainIn(r *reading, folder string) {
 	r.parts, r.argv = append(r.parts, again.parts...), nil
 }
 
-func strayPaths(r *reading) (paths []string) {
-	known := knownArguments(r.tool.Reader)
+func strayPaths(r *reading, calls []any) (paths []string) {
+	known := knownArguments(r)
 	if known == nil {
 		return nil
 	}
-	var others map[string]any
-	arguments, _ := r.input.value.(map[string]any)
+	if r.tool.Batch != "" {
+		calls = append([]any{r.input.value}, calls...)
+	}
+	for _, call := range calls {
+		for _, each := range findGuesses(otherArguments(r, known, call), nil) {
+			if each.role == pathRole && len(paths) <= maxEffects && !slices.Contains(paths, each.text) {
+				paths = append(paths, each.text)
+			}
+		}
+	}
+	return paths
+}
+
+func otherArguments(r *reading, known []field, call any) (others map[string]any) {
+	arguments, _ := call.(map[string]any)
 	for name, value := range arguments {
 		switch value.(type) {
 		case string, []any, map[string]any:
@@ -66,12 +79,7 @@ func strayPaths(r *reading) (paths []string) {
 			others[name] = value
 		}
 	}
-	for _, each := range findGuesses(others, nil) {
-		if each.role == pathRole && len(paths) <= maxEffects && !slices.Contains(paths, each.text) {
-			paths = append(paths, each.text)
-		}
-	}
-	return paths
+	return others
 }
 
 func isKnownArgument(r *reading, known []field, name string) bool {
@@ -87,10 +95,11 @@ var (
 )
 
 // knownArguments gives those that a reader checks or knows to be no path, or nil if the reader has nothing to do with files.
-func knownArguments(reader vocabulary.Reader) []field {
-	switch reader {
-	case vocabulary.Shell, vocabulary.ShellList:
+func knownArguments(r *reading) []field {
+	if r.Tool == "bash" {
 		return shellArguments
+	}
+	switch r.tool.Reader {
 	case vocabulary.ReadFile, vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Patch, vocabulary.Delete:
 		return fileArguments
 	case vocabulary.Search, vocabulary.FindNames, vocabulary.ListFolder:

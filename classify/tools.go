@@ -42,19 +42,22 @@ func (r *reading) readEntry(entry *vocabulary.Tool) {
 		entry = cmp.Or(vocabulary.Find(entry.Cases, r.choice(entry.Switch)), entry)
 	}
 	r.tool, r.Tool, r.pathKind = entry, cmp.Or(entry.Common, r.name), pathKindOf(entry.Reader)
-	start := r.Cwd
-	r.readCalls()
-	readStrayPaths(r, start)
+	calls := r.batch()
+	r.readCalls(calls)
+	readStrayPaths(r, calls)
 }
 
 // readCalls reads each call that the input stands for.
-func (r *reading) readCalls() {
+func (r *reading) readCalls(calls []any) {
 	whole := r.input
-	for _, each := range r.batch() {
+	for _, each := range calls {
 		r.input = whole.with(each)
 		r.readOnce()
 	}
 	r.input = whole
+	if len(calls) > 1 {
+		r.argv = nil
+	}
 }
 
 // choice gives the value of an argument that decides what the tool does, or "".
