@@ -9,6 +9,7 @@ var (
 	envField     = field{"env", "environment"}
 	shellField   = field{"shell"}
 	typedField   = field{"chars", "input"}
+	codeField    = field{"code", "input", "script"}
 
 	fileField = field{
 		"path", "file_path", "filePath", "absolute_path", "notebook_path", "target_file", "file", "filename", "paths",

@@ -123,6 +123,9 @@ func TestEveryAgentsToolsCountAsTheCommonOnes(t *testing.T) {
 		{"mcp__docs__read", `{"path":"/etc/passwd"}`, "mcp__docs__read: tool mcp__docs__read (unknown); read /etc/passwd; write /etc/passwd; danger write-system"},
 		{"mcp", `{"server":"docs","tool":"find"}`, "mcp__docs__find: tool mcp__docs__find (unknown)"},
 		{"write_stdin", `{"chars":"\u0003"}`, "write_stdin: "},
+		{"write_bash", `{"shellId":"a","input":"","delay":5,"description":"b"}`, "write_stdin: "},
+		{"write_stdin", `{"session_id":"a","text":"y"}`, `write_stdin: run write_stdin "y" (inline); run y (unknown)`},
+		{"js_repl", `{"code":"a()","command":"frob"}`, `bash: run frob (unknown); run bash "a()" (inline)`},
 	})
 }
 

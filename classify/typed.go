@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,7 +13,7 @@ import (
 
 // readTyping reads input for a process that is already running, which may be a shell or an interpreter.
 func readTyping(r *reading) {
-	texts, _ := r.texts(r.input.main(typedField))
+	texts, _ := r.texts(typedArguments(r.input))
 	// To a terminal, return and ctrl-c end a line. Copilot CLI spells the first {enter}, and the length must stay.
 	asLines := strings.NewReplacer("\r", "\n", "\x03", "\n", "{enter}", "\n      ")
 	where := shells{dirs: []string{r.Cwd}, dialects: []string{""}}
@@ -39,15 +41,32 @@ func readTyping(r *reading) {
 	}
 }
 
+// typedArguments takes any text for typed that is no id or label, since a call that types nothing runs unasked.
+func typedArguments(in input) []argument {
+	typed := in.main(typedField)
+	arguments, _ := in.value.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		words := nameWords(name)
+		isLabel := len(words) > 0 && slices.Contains([]string{"id", "description", "explanation"}, words[len(words)-1])
+		if len(stringsIn(arguments[name])) > 0 && !isLabel && !in.spells(typedField, name) {
+			typed = append(typed, argument{name, arguments[name]})
+		}
+	}
+	return typed
+}
+
 // readCode reads the tools that run a script of the model's own.
 func readCode(r *reading) {
 	if len(r.input.all(commandField)) > 0 { // elsewhere, exec is a shell
 		r.Tool = "bash"
 		readShell(r)
-		return
+		if len(r.input.all(codeField)) == 0 {
+			return
+		}
+		r.argv = nil
 	}
-	for _, text := range r.required(field{"code", "input", "script"}) {
-		r.mention(text)
+	for _, text := range r.required(codeField) {
+		appendLine(r, text)
 		r.add(opaqueCommand(r, r.Tool+" "+strconv.Quote(text), effect.Inline, ""))
 	}
 }
