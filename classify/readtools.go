@@ -69,6 +69,10 @@ func readSearch(r *reading) {
 			r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: all})
 		}
 		for _, pattern := range filter.Include {
+			if strings.HasPrefix(pattern, ":") { // Gemini CLI's fallback is git grep, where :!a is every other file
+				r.unresolved(effect.Read, under(folder, pattern), "git takes the pattern for more than a name")
+				continue
+			}
 			// To ripgrep this only filters, but Gemini CLI's fallback walks it as a glob.
 			if leadsElsewhere(pattern) {
 				addGlob(r, folder, pattern, false)

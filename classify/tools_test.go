@@ -94,6 +94,7 @@ func TestEveryAgentsToolsCountAsTheCommonOnes(t *testing.T) {
 		{"Grep", `{"pattern":"A","glob":"[st]rc/*.go"}`, "grep: read P"},
 		{"grep", `{"pattern":"A","glob":"!*.md,*.go"}`, "grep: read P; read P; read P/.env"},
 		{"grep", `{"pattern":"A","glob":"./#"}`, "grep: read P; read P; read P/.env"},
+		{"grep_search", `{"pattern":"A","include_pattern":":!a"}`, "grep: read P; read :!a?"},
 		{"grep", `{"pattern":"A","glob":","}`, "grep: read P; read P; read P/.env"},
 		{"grep", `{"pattern":"A","glob":".en[^/]"}`, "grep: read P; read P/.env"},
 		{"Write", `{"file_path":"b","content":""}`, "write: write P/b"},

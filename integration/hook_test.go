@@ -274,6 +274,7 @@ func TestHookBlocksAnArgumentThatOnlyTheCheckWouldHeed(t *testing.T) {
 	for _, c := range []struct{ host, tool, argument string }{
 		{"opencode", "bash", "cwd"}, {"opencode", "bash", "Workdir"}, {"opencode", "grep", "glob"}, {"claude", "Bash", "args"},
 		{"gemini", "run_shell_command", "shell"}, {"qwen", "grep_search", "includePattern"}, {"copilot", "bash", "env"},
+		{"gemini", "search_file_content", "glob"}, {"qwen", "search_file_content", "include"},
 	} {
 		input := with(shellHookInput(w, c.host, "ls"), fields{"tool_name": c.tool, "tool_input": fields{"command": "ls", c.argument: "a"}})
 		if got := w.Run(asJSON(input), "hook", c.host); got.Code != 2 || !strings.Contains(got.Stderr, "has no argument") {

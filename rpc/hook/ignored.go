@@ -19,7 +19,7 @@ func ownArguments(host, tool string) (string, bool) {
 	case "claude Bash", "claude PowerShell", "claude Monitor",
 		"copilot bash", "copilot Bash", "copilot powershell", "copilot run_in_terminal":
 		return "", true
-	case "claude Grep", "qwen grep_search":
+	case "claude Grep", "qwen grep_search", "qwen search_file_content":
 		return "path glob", true
 	case "claude Glob", "qwen glob", "opencode glob":
 		return "path", true
@@ -31,7 +31,7 @@ func ownArguments(host, tool string) (string, bool) {
 		return "includePattern", true
 	case "gemini run_shell_command", "gemini glob":
 		return "dir_path", true
-	case "gemini grep_search":
+	case "gemini grep_search", "gemini search_file_content":
 		return "dir_path include_pattern", true
 	case "qwen run_shell_command", "qwen monitor":
 		return "directory", true
