@@ -60,6 +60,9 @@ func (ev *evaluation) baseConfinement() *Confinement {
 	if policy.Ceiling.RestrictsSecrets() || policy.DeniesSecrets() {
 		c.Variables = nil
 	}
+	if policy.withholdsVariables() {
+		c.Variables, c.VariablePatterns = nil, nil
+	}
 	c.Readable = slices.DeleteFunc(c.Readable, isTopFolder)
 	c.Writable = slices.DeleteFunc(c.Writable, isTopFolder)
 	c.Readable, c.Writable = policy.Ceiling.keepWithin(c.Readable), policy.Ceiling.keepWithin(c.Writable)
@@ -150,6 +153,15 @@ func (p *Policy) DeniesSecrets() bool {
 	return slices.ContainsFunc(p.Config.Rules, func(rule schema.Rule) bool {
 		return rule.Action == schema.Deny && !rule.Soft && restrictsAllSecrets(rule)
 	})
+}
+
+// withholdsVariables reports whether a rule that nothing lifts keeps variables from being read.
+func (p *Policy) withholdsVariables() bool {
+	restricts := func(rule schema.Rule) bool {
+		return rule.Action != schema.Allow && rule.Tool == grant.Env && rule.Command+rule.CommandRegex == ""
+	}
+	denies := func(rule schema.Rule) bool { return restricts(rule) && rule.Action == schema.Deny && !rule.Soft }
+	return slices.ContainsFunc(p.Config.Rules, denies) || (p.Ceiling != nil && slices.ContainsFunc(p.Ceiling.Policy.Config.Rules, restricts))
 }
 
 func restrictsAllSecrets(rule schema.Rule) bool {

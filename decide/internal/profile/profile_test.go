@@ -111,7 +111,13 @@ func TestProtectedNamesAreReservedWhereTheWorkspaceIsWritable(t *testing.T) {
 
 func TestAnEnvGrantLiftsNoDenyRule(t *testing.T) {
 	p := evaltest.NewProject(t)
-	for keys, want := range map[string]bool{"": true, `"rules": [{"action": "deny", "danger": "secret"}]`: false} {
+	for keys, want := range map[string]bool{
+		"": true,
+		`"rules": [{"action": "deny", "soft": true, "tool": "env"}]`:                  true,
+		`"rules": [{"action": "deny", "danger": "secret"}]`:                           false,
+		`"rules": [{"action": "deny", "tool": "env"}]`:                                false,
+		`"rules": [{"action": "deny", "tool": "env"}], "sandbox": {"env": ["API_*"]}`: false,
+	} {
 		if got := profileOf(p, keys, inline, "env API_TOKEN").Protection.Passes("API_TOKEN", "a"); got != want {
 			t.Errorf("{%s}: it passes: %t", keys, got)
 		}
