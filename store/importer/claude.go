@@ -166,8 +166,8 @@ func claudePath(t *translation, item jsonc.Node, rule schema.Rule, tool, specifi
 	}
 }
 
-// singleFolder matches secrets/**, which as a restriction holds at any depth.
-var singleFolder = lazy.Regexp(`^(?:\./)?([^/]+)/\*\*$`)
+// singleName matches secrets/** and ./key.json, which as restrictions hold at any depth.
+var singleName = lazy.Regexp(`^(?:\./([^/]+)/?|(?:\./)?([^/]+)/\*\*)$`)
 
 // claudePattern respells a gitignore pattern with one of Claude Code's four anchors.
 func claudePattern(t *translation, specifier string, allows bool) string {
@@ -175,7 +175,7 @@ func claudePattern(t *translation, specifier string, allows bool) string {
 	if _, err := pattern.NewPath(glob, "/", "/"); err != nil && !allows {
 		glob = literalPath(specifier) // an unusable pattern still guards that very path
 	}
-	switch folder := singleFolder().FindStringSubmatch(glob); {
+	switch name := singleName().FindStringSubmatch(glob); {
 	case strings.HasPrefix(glob, "//"):
 		return glob[1:]
 	case strings.HasPrefix(glob, "/") && t.Personal:
@@ -183,8 +183,8 @@ func claudePattern(t *translation, specifier string, allows bool) string {
 		return literalPath(filepath.ToSlash(settings)) + glob
 	case strings.HasPrefix(glob, "/"):
 		glob = "." + glob
-	case !allows && folder != nil && !slices.Contains([]string{"~", ".", "..", "**"}, folder[1]):
-		glob = "**/" + folder[1] + "/**"
+	case !allows && name != nil && !slices.Contains([]string{"~", ".", "..", "**"}, name[1]+name[2]):
+		glob = "**/" + strings.TrimPrefix(glob, "./")
 	}
 	return t.rebased(glob)
 }

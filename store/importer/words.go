@@ -15,6 +15,7 @@ var errNotSimple = errors.New("it is not one simple command, and here each comma
 // A word that is not plain text, such as $HOME, stays as it is spelled.
 func wordsOf(line string) ([]string, error) {
 	var words []string
+	end := 0
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
 		if err != nil || strings.Contains(line, "\n") {
 			return nil, errNotSimple
@@ -23,7 +24,10 @@ func wordsOf(line string) ([]string, error) {
 		if !plain {
 			text = line[word.Pos().Offset():word.End().Offset()]
 		}
-		words = append(words, text)
+		words, end = append(words, text), int(word.End().Offset())
+	}
+	if len(words) > 0 && strings.TrimSpace(line[end:]) != "" {
+		return nil, errors.New("it ends in a comment, which no rule here can match")
 	}
 	if len(words) == 0 {
 		return nil, errors.New("it names no command")
