@@ -3,8 +3,11 @@ package layers
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"permit-rpc/internal/lazy"
 )
 
 // Some settings need trust and yet restrict, such as a narrower workspace. An edit that ends the trust must not lift them.
@@ -74,4 +77,30 @@ func keepAsking(entry Entry, current, pinned any) ([]Entry, bool) {
 
 func keepOff(entry Entry, _, pinned any) ([]Entry, bool) {
 	return takeIf(entry.Value == false && pinned == false, entry)
+}
+
+// askForProgram stands in for a description that no longer counts, and may have been stricter than the catalog's.
+func askForProgram(entry Entry, _, _ any) ([]Entry, bool) {
+	if strings.HasPrefix(entry.Name, "@") && !strings.Contains(entry.Name, "/") { // a fragment
+		return nil, false
+	}
+	asRegex := strings.NewReplacer(`\|`, "|", `\*`, `\S*`)
+	var words []string
+	for word := range strings.FieldsSeq(entry.Name) {
+		words = append(words, "("+asRegex.Replace(regexp.QuoteMeta(cmdletPrefix().ReplaceAllString(word, "$1")))+")")
+	}
+	// Flags may stand between the words.
+	return askRule(entry, "commandRegex", `(?i)^(\S*/)?`+strings.Join(words, "( .*)? ")+"( |$)"), false
+}
+
+var cmdletPrefix = lazy.Regexp(`(^|\|)ps5?:`)
+
+func askForTool(entry Entry, _, _ any) ([]Entry, bool) {
+	return askRule(entry, "tool", entry.Name), false
+}
+
+func askRule(entry Entry, matcher, value string) []Entry {
+	const reason = "The project's description of it does not count until its file is trusted again"
+	entry.Key, entry.Name, entry.Value = "rules", "", map[string]any{"action": "ask", matcher: value, "reason": reason}
+	return []Entry{entry}
 }
