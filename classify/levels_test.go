@@ -94,6 +94,8 @@ func TestWhichLevelsCoverACommand(t *testing.T) {
 		{"watch", `watch "$X"`, false},
 		{"watch", `watch "rm -$X src"`, false},
 		{"docker exec", `docker exec db psql -c "$SQL"`, false},
+		{"cmd", `cmd /c rd "/$X" src`, false},
+		{"cmd", `cmd /c rd src`, true},
 		{"docker exec", `docker exec "web-$N" ls "/srv/$DIR"`, true},
 		{"python3", "python3 -c 1", false},
 		{"make test", "make test deploy", false},

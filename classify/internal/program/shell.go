@@ -134,6 +134,9 @@ func (c *Command) RecordForeign(why string) {
 
 // SearchForeign finds the dangers, paths, hosts and commands in a line for a shell that is not understood.
 func (c *Command) SearchForeign(line word.Word) {
+	if !line.IsKnown() {
+		c.Record.Facts.Restrict(level.ExactOnly)
+	}
 	found, complete := c.Record.Recorder.Fork(func(fork *record.Recorder) {
 		for _, reading := range foreign.Readings(line.Filled("$unknown")) {
 			c.shell.Interpret(fork, c, c.Here().withText(reading))
