@@ -119,6 +119,9 @@ var patchRows = []struct{ patch, writes, deletes, err string }{
 	{patch: wrap("*** Add File:"), err: "line 2"},
 	{patch: wrap("*** Add File:  /a"), err: "stray"},
 	{patch: wrap("*** Add File: a\n*** Move to: b"), err: "right after"},
+	{patch: wrap("*** Add File: a\n+x\r*** Delete File: b"), err: "line 3 of the patch has a header"},
+	{patch: wrap("*** Add File: a\n+x\u2028*** Delete File: b"), err: "line 3 of the patch has a header"},
+	{patch: wrap("*** Add File: a\n+x\f*** y"), writes: "a"},
 }
 
 func TestPatchPaths(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"permit-rpc/internal/lazy"
 )
 
 // Patch is a parsed text in the apply_patch format of Codex and OpenCode.
@@ -44,6 +46,9 @@ const (
 	beginMarker = "*** Begin Patch"
 	endMarker   = "*** End Patch"
 )
+
+// hiddenHeader follows one of the further breaks at which Python's splitlines parts a text.
+var hiddenHeader = lazy.Regexp(`[\r\v\f\x1c-\x1e\x85\x{2028}\x{2029}][ \t]*\*\*\* (Add|Update|Delete|Move) `)
 
 // IsPatch reports whether an agent may take the text for a patch.
 func IsPatch(text string) bool { return strings.Contains(text, beginMarker) }
@@ -98,6 +103,8 @@ func ParsePatch(text string) (*Patch, error) {
 		trimmed := strings.TrimFunc(line, isBlank)
 		sections := len(patch.sections)
 		switch {
+		case strings.Contains(trimmed, "***") && hiddenHeader().MatchString(trimmed):
+			return nil, fmt.Errorf("line %d of the patch has a header after a line break that only some agents heed", number)
 		case trimmed == endMarker:
 			ended = true
 		case strings.HasPrefix(trimmed, "***"):
