@@ -26,6 +26,7 @@ func TestAnUndescribedToolsArgumentsAreGuessedByName(t *testing.T) {
 		`{"command":"rm","args":["-r","src"]}`:      "delete P/src; danger rm-recursive",
 		`{"cmd":["touch","a b"]}`:                   "write P/a b",
 		`{"commands":[">a",">b"]}`:                  "write P/a; write P/b",
+		`{"commands":[["touch","a b"],">c"]}`:       "write P/a b; write P/c",
 		`{"command":"db.users.find({})"}`:           "",
 		`{"endpoint":"/users","jsonPath":"$.key"}`:  "",
 		`{"source":"a\nb","to":"the team","id":""}`: "",

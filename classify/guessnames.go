@@ -200,8 +200,15 @@ func stringsIn(value any) (texts []string) {
 func guessLines(object input, name string, value any) []string {
 	words := stringsIn(value)
 	_, isList := value.([]any)
-	if len(words) == 0 || (isList && strings.HasSuffix(strings.ToLower(name), "s")) {
-		return words
+	if len(words) == 0 {
+		return nil
+	}
+	if isList && strings.HasSuffix(strings.ToLower(name), "s") {
+		var lines []string
+		for _, item := range itemsOf(value) {
+			lines = append(lines, guessLines(input{}, "command", item)...)
+		}
+		return lines
 	}
 	if isList {
 		words = quoteAll(words)
