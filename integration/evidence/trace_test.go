@@ -115,10 +115,14 @@ var accomplices = strings.Fields(`bash sh zsh env timeout nice ionice setsid noh
 
 // habits are what some programs do whatever they are asked, as patterns of offences. Each is excused for that program alone.
 var habits = map[string]string{
+	"ag":        `^runs git$`, // for the person's ignore file
 	"apt-cache": `^runs dpkg$`,
+	"cloc":      `^runs pwd$|^reads `,             // it opens files to count their lines, and prints none of them
 	"df":        `^reads `,                        // it opens its operands to wake automounts, and reads nothing
 	"fuser":     `^connects: .*"(127.0.0.1|::1)"`, // it aims a datagram socket at itself, and sends nothing
 	"gdb":       `^runs iconv$|^changes /usr/share/gdb/.*__pycache__`,
+	"gem":       `^runs ruby$`,
+	"gh":        `^changes ~/.local$`,                         // its state folder
 	"git":       `^runs (gettext|envsubst|man)$|` + manHabits, // git gc --help shows its manual
 	"jar":       jvmHabits,
 	"java":      jvmHabits,
@@ -127,6 +131,7 @@ var habits = map[string]string{
 	"pwsh":      `^changes /proc/self/task/\d+/comm$|^connects: .*"/dev/log"`, // it names its threads, and writes to the system log
 	"terraform": `^changes ~/.terraform.d$`,
 	"tmux":      `^connects: .*"` + scratch + `/tmux-`, // its own server
+	"tokei":     `^reads `,                             // as cloc
 	"yq":        `^runs jq$`,
 }
 
