@@ -119,6 +119,83 @@ func TestListedNamesMayComeApartAtBlanks(t *testing.T) {
 	p.expect(t, "read", `find docs -print0 | xargs -0 cat; find docs | while read -r f; do cat "$f"; done`)
 }
 
+func TestListedNamesMayComeApartAnywhere(t *testing.T) {
+	p := newProject(t, "my notes.txt/a", "deep/a/b/x .env", "lines/a/b/x\n.env", "dirs/a/b/.env /x.go")
+	for _, line := range []string{
+		`find 'my notes.txt' | xargs cat`, `grep -l a 'my notes.txt/a' | xargs cat`, `mkdir -p 'x /etc'; find 'x /etc' | xargs ls`,
+		`find deep -type f | xargs cat`, `find dirs -type f -name '*.go' | xargs cat`, `find lines -type f | while read -r f; do cat "$f"; done`,
+	} {
+		p.expect(t, "outside", line)
+	}
+	p.expect(t, "read", `find 'my notes.txt' deep -type f -print0 | xargs -0 cat`)
+}
+
+func TestNamesRunTogetherWithoutTheirNuls(t *testing.T) {
+	expectNoRead(t,
+		`cd src; grep -r TOKEN $(find . . -maxdepth 0 -print0)`,
+		`cd src; find . . -maxdepth 0 -print0 | { read -r f; grep -r TOKEN "$f"; }`,
+		`cat $(grep -lZ a go.mod README.md)`,
+	)
+	expectAll(t, map[string]string{"read": `find src -print0 | while read -rd '' f; do wc -l "$f"; done`})
+}
+
+func TestAListOfListedNamesLiesWhereThoseDo(t *testing.T) {
+	p := newProject(t, ".claude/settings.json")
+	p.expect(t, "guarded", `cd src; find ../.claude -type f | xargs grep -l a | xargs sed -i s/a/b/`)
+	p.expect(t, "guarded", `cd src; find ../.claude -type f | xargs rg -l a | xargs sed -i s/a/b/`)
+	p.expect(t, "edit", `find src -name '*.go' | xargs grep -l a | xargs sed -i s/a/b/`)
+}
+
+func TestAWordMayVanishOrSplitLater(t *testing.T) {
+	expectNoRead(t,
+		`set -- "$(seq 0)"; grep -e $1 -e .env`,
+		`for n in "$(seq 2)"; do grep a$n/../.env; done`,
+		`grep -e $! -e .env`,
+		`sh -c 'grep -e $RANDOM -e .env'`,
+		`e=; g() { grep -e "$e$@" -e .env; }; g`,
+		`printf "%$(seq 0)n" PATH; ls`,
+		`((x = 1/0)); echo $((x))`,
+		`sed -n "$(seq 0x1.74876e8p36 0x1.74876e8p36)a;id" go.mod`,
+	)
+	expectAll(t, map[string]string{
+		"read":      `for n in $(seq 2); do head -n $n go.mod; done; n=$((1 + 2)); head -n $n go.mod`,
+		"unknown":   `kill -9 -- "-$(pgrep init)"`,
+		"kill-mass": `kill -9 -01`,
+	})
+}
+
+func TestMatchesMayComeInAnyOrder(t *testing.T) {
+	expectNoRead(t,
+		`set -- .*; head "$1"`,
+		`a=(.*); head "${a[0]}"`,
+		`f='src/*.go'; grep $f`,
+		`grep -e src/*.go`,
+		`set -- src/*.go; shift; cat "$@"`,
+		`g=go.mod; for f in src/*.go; do cat "$g"; g=$f; done`,
+		`g=src/main.go; for f in src/*.go; do cat "$g"; g=$f; done`,
+		`for f in src/*.go; do :; done; cat "$f"`,
+	)
+	expectAll(t, map[string]string{
+		"read": `
+			n=0; for f in src/*.go; do g=$f; n=$((n + 1)); cat "$g"; done; echo $((n))
+			a=(src/*.go); wc -l "${a[@]}"; for f in "${a[@]}"; do cat "$f"; done`,
+	})
+}
+
+func TestAnInputMayBeReplaced(t *testing.T) {
+	expectNoRead(t,
+		`xargs cat <<<go.mod 2<<<.env <&2`,
+		`xargs grep -r TOKEN <<<src <&-`,
+		`xargs grep -r TOKEN <<<src 0>/dev/null`,
+		`echo src | (xargs grep -r TOKEN &)`,
+	)
+}
+
+func TestShellsDifferOnBracesAndSets(t *testing.T) {
+	expectNoRead(t, `cat {../{a,b}}`, `ls {..$(: ,)}`, `sh -c 'cat .e[^n]v'`)
+	expectAll(t, map[string]string{"read": `cd src; cat ../{go.mod,README.md} {a,b}{1..2}; git log @{u}..HEAD`})
+}
+
 func TestAVariableMayHoldAnEarlierValue(t *testing.T) {
 	expectNoRead(t,
 		`f=go.mod; g() { f=.env; local f=go.mod; }; g; cat $f`,
@@ -178,8 +255,10 @@ func TestAStreamMayLeadToAFileOrAFolder(t *testing.T) {
 	expectNoRead(t, "grep -r TOKEN /dev/stdin < .", "cat /dev/stderr")
 	p := newProject(t)
 	readsFile := func(e *effect.Effect) bool { return e.Kind == effect.Read && e.Subject == p.Root+"/go.mod" }
-	if !slices.ContainsFunc(p.effects("cat 0<> go.mod"), readsFile) {
-		t.Error("<> does not count as a read")
+	for _, line := range []string{"cat 0<> go.mod", "cat /dev/stdin 0>> go.mod"} {
+		if !slices.ContainsFunc(p.effects(line), readsFile) {
+			t.Errorf("%q does not count as a read", line)
+		}
 	}
 }
 

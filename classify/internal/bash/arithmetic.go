@@ -80,6 +80,8 @@ func (c *command) setNumber(target syntax.ArithmExpr, st state) state {
 		value := word.Unknown(word.Number)
 		if before, wasSet := st.lookUp(name.Lit()); wasSet { // 1/0 leaves it as it was
 			value = word.Either(value, element(before, 0))
+		} else if c.mayMiscalculate {
+			value = word.Any()
 		}
 		return c.setScalar(st, name.Lit(), value)
 	}

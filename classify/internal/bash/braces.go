@@ -27,8 +27,10 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 	source := c.in.scope.source(w)
 	sure := c.dialect() != posix && !strings.ContainsAny(source, "`\\")
 	complete := strings.Count(source, "{") <= 16
+	// Bash also drops the braces around a ".." and any comma, even a quoted or a nested one: {../{a,b}} is ../a ../b.
+	mayLoseBraces := strings.Contains(source, "..") && strings.Contains(source, ",")
 	if complete {
-		if !syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces) {
+		if (!syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces)) && !mayLoseBraces {
 			return []*syntax.Word{w}
 		}
 		for each, err := range expand.BracesSeq(nil, split) {
@@ -38,6 +40,7 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 			}
 			joined, whole := joinLiterals(each.Parts)
 			words, sure = append(words, &syntax.Word{Parts: joined}), sure && whole
+			sure = sure && (!mayLoseBraces || !slices.ContainsFunc(joined, hasBrace))
 		}
 	}
 	if !complete && !onlyCounts(split) {

@@ -32,8 +32,8 @@ type expansion struct {
 	// current is the value of the field at hand, and pattern its text with the quoted characters escaped.
 	current, pattern word.Builder
 	// started says that the field exists even if it is empty; globs, that it holds an unquoted wildcard;
-	// many, that it stands for any number of fields.
-	started, globs, many bool
+	// many, that it stands for any number of fields; hasEmptyList, that it holds a "$@" with no element.
+	started, globs, many, hasEmptyList bool
 }
 
 type field struct {
@@ -243,12 +243,11 @@ func (x *expansion) add(value word.Word, quoted bool) {
 	case !x.splits:
 		x.text(value, false)
 	case quoted:
-		value.Many = false
-		x.text(value, false)
+		x.text(value.InQuotes(), false)
 	case x.cmd.dialect() == zsh && strings.ContainsAny(value.Text, " \t\n*?["): // zsh splits only some values
 		x.text(word.ManyOf(word.Any(value)), false)
 	default:
-		value.Many = value.Many || value.Shape > word.Number
+		value.Many, value.HeldTogether = value.Many || value.HeldTogether || value.Shape > word.Number, false
 		x.split(value.SplitAtBlanks())
 	}
 }
@@ -299,11 +298,13 @@ func (x *expansion) extend(value word.Word, pattern string) {
 func (x *expansion) endField() {
 	if x.started {
 		ended := field{Word: x.current.Word()}
-		ended.Many = x.many || (ended.Many && (!ended.IsKnown() || ended.Text == ""))
+		mayVanish := x.hasEmptyList && ended.Filled("") == "" // bash makes no word of "$empty$@"
+		ended.Many = x.many || mayVanish || (ended.Many && (!ended.IsKnown() || ended.Text == ""))
 		if x.globs {
 			ended.pattern = x.pattern.Word().Text
 		}
 		x.done = append(x.done, ended)
 	}
-	x.current, x.pattern, x.globs, x.started, x.many = word.Builder{}, word.Builder{}, false, false, false
+	x.current, x.pattern = word.Builder{}, word.Builder{}
+	x.globs, x.started, x.many, x.hasEmptyList = false, false, false, false
 }

@@ -72,6 +72,9 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 	defer in.restore(in.scope)
 	detached := stmt.Background || stmt.Coprocess || stmt.Disown
 	in.scope.concurrent = in.scope.concurrent || detached
+	if detached { // it may get no input
+		in.scope.stdin = word.Any(in.scope.stdin)
+	}
 	abortsBefore := in.aborts.count
 	result := in.redirected(stmt, st)
 	if in.aborts.count != abortsBefore { // which undoes local variables and those in front of a command
@@ -81,7 +84,7 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 		result.ok, result.failed = result.failed, result.ok
 	}
 	if detached {
-		result = printing(st, result.output.OrNothing()) // a job gets no input
+		result = printing(st, result.output.OrNothing())
 		in.rec.Changes.Background = true
 	}
 	return result

@@ -24,5 +24,8 @@ func (c *command) appendMatches(words []word.Word, f field) []word.Word {
 			style = record.UnknownGlob
 		}
 	}
+	if c.dialect() == posix && strings.Contains(f.pattern, "[^") { // to dash, the ^ may be one of the set
+		style = record.UnknownGlob
+	}
 	return c.rec.Glob(words, f.Word, f.pattern, style)
 }

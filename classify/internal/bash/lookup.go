@@ -53,10 +53,14 @@ func (c *command) inheritedVariable(name string, st state) word.Word {
 // predictedValue is for the few variables that are the same, or of the same shape, in any shell.
 func predictedValue(view *place.View, name string, st state) (value word.Word, known bool) {
 	switch name {
-	case "$", "!", "PPID", "BASHPID":
+	case "$", "PPID":
 		return word.Word{Text: word.Hole, Shape: word.Number, Origin: word.ProcessIDs}, true
-	case "?", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "EPOCHSECONDS", "PIPESTATUS":
+	case "?", "#":
 		return word.Unknown(word.Number), true
+	case "!", "BASHPID": // these and the next are empty at first, or in some shells
+		return word.Word{Text: word.Hole, Shape: word.Number, Origin: word.ProcessIDs, Many: true}, true
+	case "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "EPOCHSECONDS", "PIPESTATUS":
+		return word.ManyOf(word.Unknown(word.Number)), true
 	case "HOME":
 		value.Text, known = view.Home, view.Home != ""
 	case "TMPDIR":

@@ -75,19 +75,24 @@ func (in *interpreter) forLoop(head *command, loop *syntax.ForClause, st state) 
 		items = []word.Word{word.ManyOf(items...)}
 	}
 	in.unrolled += len(items)
-	result, jumpedOut := silent(st), unreachable
-	for _, item := range items {
-		interpret := in.round
+	result, jumpedOut, name := silent(st), unreachable, header.Name.Value
+	for i, item := range items {
+		interpret, isUnordered := in.round, item.Unordered
 		if item.Many {
 			interpret = in.untilStable
 			if !item.IsKnown() && item.Text != word.Hole { // only the first of its words starts as it does
 				item.Text, item.Shape = word.Hole, word.Anything
 			}
 		}
-		item.Many, item.AllOf = false, ""
-		next := interpret(result.ok, func(st state) outcome {
-			return in.list(loop.Do, head.setScalar(st, header.Name.Value, item))
-		})
+		item.Many, item.Unordered, item.AllOf = false, false, ""
+		body := func(st state) outcome { return in.list(loop.Do, head.setScalar(st, name, item)) }
+		next := interpret(result.ok, body)
+		if isUnordered { // any of the rounds may be the last, and any may follow this one
+			next.ok = join(result.ok, next.ok)
+			if i == len(items)-1 && !result.ok.with(name).covers(next.ok.with(name)) {
+				next.ok = in.untilStable(next.ok, body).ok
+			}
+		}
 		next.output = bothOutputs(result.output, next.output)
 		result, jumpedOut = next, join(jumpedOut, in.jumps)
 	}

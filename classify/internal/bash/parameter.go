@@ -55,6 +55,7 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 		values = []word.Word{{Many: true}} // the operand is expanded all the same
 	}
 	joined := !x.splits || (quoted && selector == "*")
+	x.hasEmptyList = x.hasEmptyList || (!joined && len(values) == 0)
 	for i, each := range values {
 		if i > 0 && joined {
 			x.text(word.Literal(" "), false)
@@ -69,9 +70,9 @@ func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, q
 func element(values []word.Word, index int) word.Word {
 	for i, each := range values {
 		switch {
-		case i == index && (len(values) == 1 || !each.Many):
+		case i == index && !each.Unordered && (len(values) == 1 || !each.Many):
 			return each
-		case each.Many || each.Spread: // the elements after it have no known place
+		case each.Many || each.Spread || each.Unordered: // the elements after it have no known place
 			return word.ManyOf(append(slices.Clip(values), word.Any())...)
 		}
 	}

@@ -38,7 +38,7 @@ func printf(c *command) outcome {
 	}
 	output := word.Any()
 	if len(args) > 0 {
-		verbs := conversions(args[0].Text)
+		verbs := conversions(args[0].Filled(""))
 		// %n assigns, and zsh's %d is arithmetic.
 		evaluates := strings.Contains(verbs, "n") || (c.dialect() == zsh && strings.Trim(verbs, "s") != "")
 		if len(args) > 1 && (args[0].Shape > word.Number || evaluates) {

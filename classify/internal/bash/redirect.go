@@ -88,16 +88,17 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 	if strings.HasPrefix(descriptor, "{") || (isInput && (descriptor == "1" || descriptor == "2")) {
 		c.rec.Opaque(effect.Unknown, "its use of descriptor "+descriptor+" is not understood")
 	}
+	replacesInput := descriptor == "0" || (descriptor == "" && (isInput || redirect.Op == syntax.RdrInOut))
 	duplicates := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
 	for _, target := range c.fields([]*syntax.Word{redirect.Word}, c.state) {
 		if duplicates && (isInput || target.IsNumber() || strings.HasSuffix(target.Text, "-")) {
-			r.duplicate(target)
+			r.duplicate(target, replacesInput)
 			continue
 		}
-		r.open(redirect.Op, target)
+		r.open(redirect.Op, target, replacesInput)
 		dropsErrors := descriptor == "2" && target.Is("/dev/null")
 		r.diverted = r.diverted || (!isInput && !dropsErrors)
-		if (isInput || redirect.Op == syntax.RdrInOut) && isStdin(descriptor) {
+		if replacesInput {
 			c.in.scope.stdin = r.contentOf(target)
 		}
 	}
@@ -105,10 +106,13 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 
 func isStdin(descriptor string) bool { return descriptor == "" || descriptor == "0" }
 
-func (r *redirects) duplicate(target word.Word) {
+func (r *redirects) duplicate(target word.Word, replacesInput bool) {
 	in := r.cmd.in
 	r.diverted = true
-	if target.IsOneOf("1", "2", "-") {
+	if replacesInput {
+		in.scope.stdin = word.Any(in.scope.stdin)
+	}
+	if target.Is("-") || (target.IsOneOf("1", "2") && !replacesInput) {
 		in.closedDescriptor = in.closedDescriptor || target.Is("-")
 		r.mayFail = r.mayFail || in.closedDescriptor
 		return
@@ -117,7 +121,7 @@ func (r *redirects) duplicate(target word.Word) {
 	r.cmd.rec.Opaque(effect.Unknown, "what descriptor "+target.String()+" leads to cannot be worked out")
 }
 
-func (r *redirects) open(operator syntax.RedirOperator, target word.Word) {
+func (r *redirects) open(operator syntax.RedirOperator, target word.Word, replacesInput bool) {
 	rec := r.cmd.rec
 	r.mayFail = r.mayFail || !target.Is("/dev/null")
 	for _, network := range [...]string{"/dev/tcp/", "/dev/udp/"} {
@@ -131,7 +135,8 @@ func (r *redirects) open(operator syntax.RedirOperator, target word.Word) {
 	if operator == syntax.RdrIn {
 		kind = effect.Read
 	}
-	opened := rec.Touch(target, record.Use{Kind: kind, Redirect: true, AlsoRead: operator == syntax.RdrInOut})
+	alsoRead := operator == syntax.RdrInOut || (kind == effect.Write && replacesInput) // as /dev/stdin
+	opened := rec.Touch(target, record.Use{Kind: kind, Redirect: true, AlsoRead: alsoRead})
 	if opened == nil {
 		return
 	}

@@ -21,7 +21,7 @@ func (x *expansion) substitute(part *syntax.CmdSubst) word.Word {
 	in.scope.stdin = partlyRead(in.scope.stdin) // it shares the command's input
 	defer in.restore(in.scope)
 	in.scope.stdin = word.Any(in.scope.stdin)
-	output := in.subshell(part.Stmts, x.state)
+	output := in.subshell(part.Stmts, x.state).WithoutNuls()
 	output.Text = strings.TrimRight(output.Text, "\n")
 	output.Many = !output.IsKnown()
 	return output

@@ -46,7 +46,7 @@ func shift(c *command) outcome {
 	c.recordHarmless()
 	c.checkCount()
 	args := c.state.arguments()
-	if len(c.words()) == 1 && len(args) > 0 && !args[0].Many {
+	if len(c.words()) == 1 && len(args) > 0 && !args[0].Many && !args[0].Unordered {
 		return silent(c.state.with("@", args[1:]...))
 	}
 	return silent(c.state.with("@", word.ManyOf(append(slices.Clip(args), word.Word{})...)))
@@ -80,14 +80,18 @@ func read(c *command) outcome {
 		splitsOtherwise = splitsOtherwise || (each.Name == "IFS" && !each.Value.Is(""))
 		return each.Name == "IFS"
 	})
+	endsAtNul := false
 	for ; len(args) > 0 && args[0].StartsWithDash(); args = args[1:] {
 		switch flag := args[0]; {
 		case flag.Is("-r"):
 		case flag.IsOneOf("-d", "-rd") && len(args) > 1 && args[1].Is(""):
-			args = args[1:]
+			args, endsAtNul = args[1:], true
 		default:
 			return changeShell(c)
 		}
+	}
+	if !endsAtNul {
+		stdin = stdin.WithoutNuls()
 	}
 	line := word.Any(stdin)
 	if stdin.Shape == word.Names && !splitsOtherwise && len(args) <= 1 {

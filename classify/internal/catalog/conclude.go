@@ -224,11 +224,17 @@ func (r *reader) checkOrderOfMatches(args slots, counts []int) {
 		if count == 0 {
 			continue
 		}
-		if first := r.given.operands[at].Word; at > 0 && args[i].role != role && first.Source == r.given.operands[at-1].Word.Source &&
-			strings.ContainsAny(strings.ReplaceAll(first.Source, "[@]", ""), "*?[") {
-			r.noteUncertain("what it does with the matches of " + word.Excerpt(first.Source) + " depends on their order")
+		if first := r.given.operands[at].Word; at > 0 && args[i].role != role && first.Source == r.given.operands[at-1].Word.Source {
+			r.checkOrder(first)
 		}
 		at, role = at+count, args[i].role
+	}
+}
+
+// checkOrder is for a word whose role is not that of the word beside it.
+func (r *reader) checkOrder(w word.Word) {
+	if w.Unordered && w.Source != "" { // a cmdlet gets all of them as one value
+		r.noteUncertain("what it does with the matches of " + word.Excerpt(w.Source) + " depends on their order")
 	}
 }
 

@@ -228,6 +228,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 			r.result.Inner, r.result.InnerRole = slices.Concat([]word.Word{value}, r.words[r.at+1:]), role
 			return
 		}
+		if valueAt == 0 {
+			r.checkOrder(value)
+		}
 		// Tools that share an entry differ in which flags take a value, and many take no flag for one.
 		if valueAt == 0 && r.leaf().open && looksLikeLongFlag(value.Text) {
 			r.noteUncertain(value.String() + " may be a flag, or the value of " + name)

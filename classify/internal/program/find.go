@@ -27,9 +27,12 @@ type findParser struct {
 	args []word.Word
 	// folders are where it starts, or nil if one of them cannot be worked out.
 	folders []string
-	filter  place.Filter
+	// starts are those folders as they are spelled.
+	starts []string
+	filter place.Filter
 	// printed is which names are printed; nil until an action prints.
-	printed *selection
+	printed   *selection
+	separator word.Separator
 	// acts says that it has an action, and printsOther that more than names is printed.
 	acts, printsOther bool
 	// pending holds the actions, which wait for options such as -maxdepth that may come after them.
@@ -63,7 +66,7 @@ func runFind(c *Command) word.Word {
 		c.RecordRun(effect.ReadOnly, "")
 		return word.Any()
 	}
-	f := &findParser{cmd: c, rec: c.Record, args: c.Words()[1:]}
+	f := &findParser{cmd: c, rec: c.Record, args: c.Words()[1:], separator: word.LineBreak}
 	starts := f.startingPoints()
 	matched := f.alternatives(selection{})
 	if len(f.args) > 0 {
@@ -72,7 +75,7 @@ func runFind(c *Command) word.Word {
 	for _, start := range starts {
 		listing := record.Use{Kind: effect.Read, NamesOnly: true, Recursive: true, Filter: f.filter}
 		if read := f.rec.Touch(start, listing); read != nil {
-			f.folders = append(f.folders, read.Subject)
+			f.folders, f.starts = append(f.folders, read.Subject), append(f.starts, start.Text)
 		}
 	}
 	if len(f.folders) < len(starts) {

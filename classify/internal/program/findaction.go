@@ -18,6 +18,9 @@ func (f *findParser) action(primary word.Word, given selection) {
 			given = given.or(*f.printed)
 		}
 		f.printed = &given
+		if primary.Text == "-print0" {
+			f.separator = word.Nul
+		}
 	case "-ls":
 		f.printsOther = true
 	case "-printf":
@@ -42,7 +45,7 @@ func (f *findParser) action(primary word.Word, given selection) {
 }
 
 func (f *findParser) delete(given selection) {
-	found := f.names(given)
+	found := f.names(given, word.NoSeparator)
 	if found.Listing != nil { // only here, since a name that passes through a pipe may be split
 		found.Listing.EmptyOnly = given.emptyOnly
 	}
@@ -64,7 +67,7 @@ func (f *findParser) exec(given selection, inItsFolder bool) {
 		words = append(words, next)
 	}
 	f.pending = append(f.pending, func() {
-		found := f.names(given)
+		found := f.names(given, word.NoSeparator)
 		found.Many = batched
 		inner := f.cmd.spawn(f.rec.Recorder, replacePlaceholder(words, "{}", found))
 		if inItsFolder {
@@ -81,7 +84,7 @@ func mayEndExec(before []word.Word, next word.Word) bool {
 }
 
 // names is a word for the paths that a selection lets through.
-func (f *findParser) names(selected selection) word.Word {
+func (f *findParser) names(selected selection, separator word.Separator) word.Word {
 	if f.folders == nil {
 		return word.Word{Text: "./" + word.Hole, Shape: word.Anything, Source: "{}"}
 	}
@@ -89,7 +92,9 @@ func (f *findParser) names(selected selection) word.Word {
 	filter.Include, filter.OpenLinks = selected.names, !selected.filesOnly
 	return word.Word{
 		Text: word.Hole, Shape: word.Names, Source: "{}",
-		Listing: &word.Listing{Dir: f.rec.Dir.Real, Folders: f.folders, Filter: filter, FilesOnly: selected.filesOnly},
+		Listing: &word.Listing{
+			Dir: f.rec.Dir.Real, Folders: f.folders, Filter: filter, FilesOnly: selected.filesOnly, Starts: f.starts, Separator: separator,
+		},
 	}
 }
 
@@ -98,9 +103,9 @@ func (f *findParser) output(matched selection) word.Word {
 	case f.printsOther || f.rec.Facts.Has(level.ExactOnly):
 		return word.Any()
 	case f.printed != nil:
-		return f.names(*f.printed)
+		return f.names(*f.printed, f.separator)
 	case f.acts:
 		return word.Word{}
 	}
-	return f.names(matched)
+	return f.names(matched, f.separator)
 }

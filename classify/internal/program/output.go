@@ -8,6 +8,7 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/level"
+	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
@@ -163,7 +164,7 @@ func listedNames(c *call) word.Word {
 	}
 	// Like grep -l, it has read each file that it names, and followed no link unless told to.
 	hasRead := inv.Has(catalog.Read)
-	listing := &word.Listing{Dir: dir, Filter: c.filter, FilesOnly: hasRead}
+	listing := &word.Listing{Dir: dir, Filter: c.filter, FilesOnly: hasRead, Separator: separatorOf(inv)}
 	listing.Filter.OpenLinks = !hasRead
 	if inv.Prints == catalog.PrintsFiles && inv.Paths.Recursive { // Windows PowerShell enters linked folders
 		listing.Filter.FollowLinks = true
@@ -192,11 +193,46 @@ func listedNames(c *call) word.Word {
 		listing.Folders = set.Add(listing.Folders, repositoryOf(c.cmd))
 	}
 	mayListMore := isSubcommand && (dir != repositoryOf(c.cmd) || inv.Has(catalog.Pathspec, catalog.PathspecList))
-	if len(listing.Folders) == 0 || mayListMore {
+	if mayListMore {
 		listing.Folders = set.Add(listing.Folders, dir)
 	}
 	if !inv.Paths.Recursive && !isSubcommand {
 		listing.Filter.Depth = 1
 	}
+	for _, use := range inv.Uses {
+		switch {
+		case use.Flag != "" || inv.Prints == catalog.PrintsFiles:
+		case use.Word.Shape == word.Names && (!hasRead || use.Word.Listing == nil):
+			return word.Any()
+		case use.Word.Shape == word.Names:
+			addListed(listing, use.Word.Listing, inv.Paths.Recursive)
+		case use.Word.IsKnown() && (!c.isGit() || !strings.ContainsAny(use.Word.Text, "*?")):
+			listing.Starts = append(listing.Starts, use.Word.Text)
+		}
+	}
+	if len(listing.Folders) == 0 {
+		listing.Folders = []string{dir}
+	}
 	return word.Word{Text: word.Hole, Shape: word.Names, Listing: listing}
+}
+
+func separatorOf(inv *catalog.Invocation) word.Separator {
+	switch {
+	case inv.Prints == catalog.PrintsFiles:
+		return word.NoSeparator
+	case inv.HasFlag("-0", "-z", "-Z", "--null", "--print0", "--zero"):
+		return word.Nul
+	}
+	return word.LineBreak
+}
+
+// addListed widens what a program prints by the names that it is given, as in find src | xargs grep -l x.
+// Its own filter does not hold for those.
+func addListed(printed, given *word.Listing, recursive bool) {
+	if len(printed.Folders) == 0 && (given.FilesOnly || !recursive) {
+		printed.Filter = given.Filter
+	} else {
+		printed.Filter = place.Filter{OpenLinks: true, FollowLinks: printed.Filter.FollowLinks || given.Filter.FollowLinks}
+	}
+	printed.Folders, printed.Starts = set.Add(printed.Folders, given.Folders...), slices.Concat(printed.Starts, given.Starts)
 }

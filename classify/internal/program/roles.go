@@ -76,11 +76,7 @@ func (c *call) use(use catalog.Use) {
 		checkMode(c.inv, use.Word)
 	case catalog.Pid:
 		c.cmd.program.Signals = true
-		if use.Word.Is("-1") {
-			c.inv.AddDanger(effect.MassKill)
-		} else if !use.Word.IsKnown() && use.Word.Origin != word.ProcessIDs {
-			c.inv.MarkUncertain(use.Word.String() + " cannot be worked out, and could be -1, which is every process")
-		}
+		checkPid(c.inv, use.Word)
 	default: // the other roles are text, or were used above
 	}
 }
@@ -151,6 +147,14 @@ func dataFile(use catalog.Use) (word.Word, bool) {
 		namesFile = namesFile || !strings.Contains(name, "=")
 	}
 	return use.Word.From(at + 1), namesFile
+}
+
+func checkPid(inv *catalog.Invocation, pid word.Word) {
+	if number, _ := strconv.Atoi(strings.TrimSpace(pid.Text)); number == -1 {
+		inv.AddDanger(effect.MassKill)
+	} else if !pid.IsKnown() && (pid.Origin != word.ProcessIDs || pid.Text != word.Hole) {
+		inv.MarkUncertain(pid.String() + " cannot be worked out, and could be -1, which is every process")
+	}
 }
 
 func checkMode(inv *catalog.Invocation, mode word.Word) {

@@ -31,9 +31,7 @@ func runXargs(c *Command) word.Word {
 	input := xargsInput(c, options.byLine || options.placeholder != "")
 	words := slices.Concat(command, input)
 	if options.placeholder != "" {
-		line := word.ManyOf(input...)
-		line.Many = false
-		words = replacePlaceholder(command, options.placeholder, line)
+		words = replacePlaceholder(command, options.placeholder, word.ManyOf(input...).InQuotes())
 		if strings.Contains(command[0].Text, options.placeholder) { // which most leave as it is
 			c.Record.Opaque(effect.Unknown, "versions of xargs differ on a placeholder in the program's name")
 			c.searchCommand(slices.Concat(command[:1], words[1:]), c.Here())
@@ -103,8 +101,8 @@ func xargsInput(c *Command, byLine bool) (words []word.Word) {
 	if !byLine {
 		input = input.SplitAtBlanks()
 	}
-	fields := strings.Fields(input.Text)
-	isPlain := !strings.ContainsAny(input.Text, `'"\`) && len(fields) <= maxInputWords
+	fields := strings.FieldsFunc(input.Text, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' })
+	isPlain := !strings.ContainsAny(input.Text, "'\"\\\r\v\f") && len(fields) <= maxInputWords
 	if !isPlain || (byLine && strings.ContainsAny(strings.TrimRight(input.Text, "\n"), " \t\n")) {
 		return []word.Word{unknownItems(input)}
 	}

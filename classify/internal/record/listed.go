@@ -71,13 +71,16 @@ func (l *listedUse) whyUnreliable(folder string) (why string) {
 	switch {
 	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.Fills(folder):
 		return "the call itself makes files there"
+	case slices.ContainsFunc(l.listing.Starts, l.holdsMisleading):
+		return "the paths start with a name that could be taken for a flag or for another path"
 	case place.Within(folder, l.view.Home) && !l.view.Inside(folder):
 		return tooLarge
 	case l.use.Kind == effect.Write && !picksByExtension(filter) && !filter.SkipHidden &&
 		l.view.Exists(filepath.Join(folder, ".git")):
 		return "it may reach into .git"
 	}
-	if filter.Depth == 0 && !filter.OpenLinks {
+	mayComeApart := l.listing.IsSplit || l.listing.Separator == word.LineBreak // at a name of any depth
+	if filter.Depth == 0 && !filter.OpenLinks && !mayComeApart {
 		filter.Depth = 2
 	}
 	complete := l.view.Walk(folder, filter, func(path string, _ bool) bool {
@@ -96,6 +99,10 @@ func picksByExtension(filter place.Filter) bool {
 	return len(filter.Include) > 0 && !slices.ContainsFunc(filter.Include, func(name string) bool {
 		return !strings.Contains(name, ".") || strings.ContainsAny(filepath.Ext(name), "*?[")
 	})
+}
+
+func (l *listedUse) holdsMisleading(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), l.isMisleading)
 }
 
 // isMisleading reports whether a path's last name, once it is read, split or globbed, could give a flag or another path.

@@ -46,6 +46,10 @@ type Word struct {
 	Shape Shape
 	// Many says that it may turn out as no word, or as several.
 	Many bool
+	// HeldTogether says that only quotes keep it from being Many, and a variable that takes it on does not keep those.
+	HeldTogether bool
+	// Unordered says that it is one of a wildcard's matches. The shell and its locale decide their order, and leave some out.
+	Unordered bool
 	// Spread says that, as a variable's value, it stands for any number of elements.
 	Spread bool
 	// Downloaded says that some of it comes from the network.
@@ -73,9 +77,22 @@ type Listing struct {
 	FilesOnly bool
 	// EmptyOnly says that each is an empty file or an empty folder.
 	EmptyOnly bool
+	// Starts are the operands with which the paths begin, as they are spelled.
+	Starts    []string
+	Separator Separator
 	// IsSplit says that the paths were split at blanks on their way.
 	IsSplit bool
 }
+
+// Separator is what ends each path of a Listing.
+type Separator uint8
+
+// The separators. Paths that are handed over one by one, as by find -exec, have none.
+const (
+	NoSeparator Separator = iota
+	LineBreak
+	Nul
+)
 
 // Literal makes a known word.
 func Literal(text string) Word { return Word{Text: text} }
@@ -176,6 +193,20 @@ func (w Word) SplitAtBlanks() Word {
 	return w
 }
 
+// WithoutNuls is the text as a shell takes it in. Paths that NULs had kept apart then run together.
+func (w Word) WithoutNuls() Word {
+	if w.Listing != nil && w.Listing.Separator == Nul {
+		return Any(w)
+	}
+	return w
+}
+
+// InQuotes is the word where it stays one.
+func (w Word) InQuotes() Word {
+	w.Many, w.HeldTogether = false, w.HeldTogether || (w.Many && !w.IsKnown())
+	return w
+}
+
 // From drops the first bytes of the word, which must come before any hole.
 func (w Word) From(offset int) Word {
 	w.Text = w.Text[offset:]
@@ -186,6 +217,7 @@ func (w Word) From(offset int) Word {
 func (w Word) Then(next Word) Word {
 	joined := w.TaintedBy(next)
 	joined.Text, joined.Shape, joined.Many = w.Text+next.Text, max(w.Shape, next.Shape), w.Many || next.Many
+	joined.HeldTogether, joined.Unordered = w.HeldTogether || next.HeldTogether, w.Unordered || next.Unordered
 	joined.Piped = (w.Piped && next.Text == "") || (next.Piped && w.Text == "")
 	if w.IsKnown() {
 		joined.Origin = next.Origin
@@ -227,11 +259,12 @@ func (w Word) IsNumber() bool {
 func Either(a, b Word) Word {
 	switch {
 	case a.Text == b.Text && a.Shape == b.Shape && a.Listing == b.Listing && a.Origin == b.Origin:
-		a.Many = a.Many || b.Many
+		a.Many, a.HeldTogether, a.Unordered = a.Many || b.Many, a.HeldTogether || b.HeldTogether, a.Unordered || b.Unordered
 		return a.TaintedBy(b)
 	case a.IsNumber() && b.IsNumber():
 		number := Unknown(Number).TaintedBy(a).TaintedBy(b)
 		number.Many = a.Many || b.Many || a.Text == "" || b.Text == ""
+		number.HeldTogether = a.HeldTogether || b.HeldTogether
 		return number
 	}
 	return Any(a, b)
