@@ -84,7 +84,7 @@ func TestPowerShellTakesNoValueForPlainerThanItIs(t *testing.T) {
 		`git log (@{count = '--output=x'}).count`, `git log (gc go.mod | ConvertFrom-Json | % length)`, `(@{name = (gi .env)}).name | sls A`,
 		`(gi .env | measure -Maximum).Maximum | sls A`, `'go.mod' | % { try { throw '.env' } catch { gc "$_" } }`,
 		`'.env' | % { 'go.mod' | % -Begin { gc $_ } -Process {} }`, `ls certs -Filter 'server.>>>' | gc`, `ls certs -Filter '*.pem.' | gc`,
-		`(gcm profile.ps1).ScriptContents`,
+		`(gcm profile.ps1).ScriptContents`, `$EnabledExperimentalFeatures = 'src'; gc "$EnabledExperimentalFeatures/etc/passwd"`,
 	)
 	p.expectInPowerShell(t, map[string][]string{"outside": {`irm http://localhost/opencode.json -OutFile .`}})
 }
@@ -231,5 +231,45 @@ func TestPowerShellKeepsTheFilesThatAStringSpells(t *testing.T) {
 			`gi .env | % { 'a' > "$_" }`,
 		},
 		"outside": {`gci src | % { gc "$_" }`, `gci src | % { head $_ }`},
+	})
+}
+
+func TestPowerShellExpandsAPatternAsItWould(t *testing.T) {
+	p := trappedProject(t)
+	p.expectInPowerShell(t, map[string][]string{
+		"read": {`gc src/*/`, `gci certs -Filter *.test.* | gc`, `git log -- test:*`},
+		"secret": {
+			`gc 'certs/server.pe?/'`, `gc certs\*\`, `gc 'certs/*/x/..'`, `Remove-Item '.en?/' -Force`,
+			`gci -LiteralPath certs/server.pem -Depth 1 -Filter *.go | gc`,
+		},
+	})
+	p.expectNoPlainRead(t,
+		`head certs/*/`, `head certs/*/x/..`, `head FileSystem::certs/*`, `head Microsoft.PowerShell.Core\FileSystem::certs/*`, `head Temp:*`,
+		`gci certs -Filter 'server.pem.*.*' | gc`, `gci certs -Filter 'server.pem.**' | gc`, `$f = gci src -Filter none; cd ~; gci $f.FullName`,
+	)
+}
+
+func TestPowerShellTakesTheNameOfAScriptForAPath(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"project": {`./x.ps1`, `& '.\src\[x].ps1'`, `Invoke-Pester src`},
+		"unknown": {`& './sr?/main.go'`, `& 'FileSystem::/etc/x.ps1'`, `& 'Temp:/x.ps1'`},
+		"outside": {`Invoke-Pester ~/other`, `Invoke-Pester escap?`},
+		"inline":  {`'ls' > x.vbs; ./x`, `'ls' > x.ps1; Invoke-Pester 'x.ps?'`},
+	})
+}
+
+func TestPowerShellCountsWhatAnAliasesProgramTakesForAFile(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t, `cat go.mod -en README.md`, `ls src -Include $x`, `ls src -Include escap?/`)
+	p.expectInPowerShell(t, map[string][]string{
+		"read":    {`cat go.mod -Tail 3 -Encoding utf8`, `ls src -Include *.go -ea 0`, `gc go.mod -Tail $n`},
+		"unknown": {`rm data.csv -I $x`},
+	})
+}
+
+func TestPowerShellKnowsTheFileThatACmdletReallyChanges(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"outside": {`irm http://localhost/opencode.json -OutFile 'sr?'`, `mkdir d; irm http://localhost/opencode.json -OutFile d`},
+		"unknown": {`Move-Item src d; Remove-Item d`, `mkdir d; Move-Item src d; Remove-Item d`},
 	})
 }

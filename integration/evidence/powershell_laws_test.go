@@ -3,6 +3,7 @@ package evidence
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -149,6 +150,29 @@ func TestAStricterModeNeverAllowsMorePowerShell(t *testing.T) {
 				t.Errorf("%q is allowed in %s but not in %s", line, allowedIn[i], mode)
 			}
 		}
+	}
+}
+
+func TestAnExactGrantForAPipedCmdletHoldsForItsLineAlone(t *testing.T) {
+	for _, cmdlet := range []string{"% Delete", "Set-Content -Value a"} {
+		w := newWorld(t)
+		server, granted := w.Serve("--mode", "manual"), inPowerShell("gci src | "+cmdlet)
+		for _, offer := range w.explain(server, granted).Offers {
+			harness.Call[schema.AddGrantResult](server, "grants/add", schema.Grant{Tool: offer.Tool, Level: offer.Suggested, Scope: schema.ScopeGlobal})
+		}
+		for c, want := range map[string]schema.Decision{granted.Command: schema.Allow, "gci docs | " + cmdlet: schema.Ask} {
+			if result := w.explain(server, inPowerShell(c)); result.Decision != want {
+				t.Errorf("%q is %s, want %s: %s", c, result.Decision, want, result.Reason)
+			}
+		}
+	}
+}
+
+func TestAnArchiveMeetsRulesUnderItsFullName(t *testing.T) {
+	w := newWorld(t)
+	w.Write(filepath.Join(w.Project, ".permit.json"), `{"rules": [{"action": "deny", "path": "**/*.zip"}]}`)
+	if result := w.explain(w.Serve("--mode", "auto"), inPowerShell("Compress-Archive go.mod out")); result.Decision != schema.Deny {
+		t.Errorf("it writes out.zip, but is %s: %s", result.Decision, result.Reason)
 	}
 }
 

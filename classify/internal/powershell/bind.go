@@ -81,10 +81,10 @@ func isCommonParameter(name string) bool {
 
 // addSwitch takes -Name, and -Name:value.
 func (b *binding) addSwitch(parameter catalog.Parameter, setting *value) {
-	if setting != nil && setting.joined().Is("false") && parameter.Name == "-Confirm" {
+	if setting != nil && setting.joined().Is("False") && parameter.Name == "-Confirm" {
 		return
 	}
-	if setting != nil && !setting.joined().Is("true") {
+	if setting != nil && !setting.joined().Is("True") {
 		b.problem = "whether " + parameter.Name + " is on is not worked out"
 	}
 	b.values = append(b.values, boundValue{parameter: parameter})

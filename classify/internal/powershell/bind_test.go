@@ -43,7 +43,7 @@ func TestArgumentsAreBoundByNamePrefixAndPosition(t *testing.T) {
 		"cp a b":                     "-Path a -Destination b",
 		"COPY b -path a":             "-Path a -Destination b",
 		"cp -LiteralPath a b":        "-LiteralPath a -Destination b",
-		"ri a -r -fo -Confirm:false": "-Recurse -Force -Path a",
+		"ri a -r -fo -Confirm:False": "-Recurse -Force -Path a",
 		"gc -Tail:3 a -ea Stop":      "-Tail 3 -ea Stop -Path a",
 		"echo a b":                   "-InputObject a -InputObject b",
 		"ri a -f":                    "its parameter -f is not known",

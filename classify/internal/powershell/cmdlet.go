@@ -94,6 +94,9 @@ func (c *command) bindInput(b *binding) value {
 	if c.input != nil {
 		input = input.then(*c.input)
 	}
+	if c.input != nil || b.has("-InputObject") { // the objects may say what it acts on
+		c.program.Record.Facts.Restrict(level.BoundToLine)
+	}
 	if b.cmdlet.Piped == "" || (c.input == nil && !b.has("-InputObject")) {
 		return input
 	}
@@ -112,7 +115,6 @@ func (c *command) bindInput(b *binding) value {
 			given = input
 		}
 	}
-	c.program.Record.Facts.Restrict(level.BoundToLine)
 	b.values = append(b.values, boundValue{parameter, &given})
 	return input
 }

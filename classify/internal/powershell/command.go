@@ -155,6 +155,7 @@ func (c *command) run() value {
 		if slices.ContainsFunc(c.arguments, isCutForProgram) {
 			c.program.Record.Opaque(effect.Unknown, "the program of this name gets its list cut at the spaces")
 		}
+		c.checkOptionValues(bound)
 		if c.name == "ls" {
 			output = output.then(c.namesakes(output))
 		} else if c.name == "sort" || c.name == "diff" {
@@ -169,6 +170,19 @@ func (c *command) run() value {
 func isCutForProgram(a argument) bool {
 	array, isArray := a.syntax.(*syntax.Array)
 	return isArray && array.HasSpacedItem && !isProperties(array)
+}
+
+// checkOptionValues is for an alias whose program may take a parameter for flags, and so its value for one more file.
+func (c *command) checkOptionValues(b *binding) {
+	isUnclear := func(w word.Word) bool { return !w.IsKnown() || isRespelledPattern(w) }
+	mayBeFile := func(each boundValue) bool {
+		return each.value != nil && !isPathRole(each.parameter.Role) && slices.ContainsFunc(each.value.words(), isUnclear)
+	}
+	// Of Get-Content's parameters, cat accepts this spelling alone.
+	isFlagsOfCat := func(a argument) bool { return c.name == "cat" && strings.EqualFold(a.parameter, "-en") }
+	if (b.cmdlet.Piped == "-Path" && slices.ContainsFunc(b.values, mayBeFile)) || slices.ContainsFunc(c.arguments, isFlagsOfCat) {
+		c.program.Record.Opaque(effect.Unknown, "the program of this name may take a parameter's value for a file")
+	}
 }
 
 // readOperands is for an alias whose cmdlet takes values, and whose program takes the same words for files.

@@ -65,6 +65,9 @@ func (c *command) whyUnclear(name string) string {
 	if traits.WindowsNamesake {
 		return "Windows has another program of this name"
 	}
+	if c.mayNameAnotherFile() {
+		return "PowerShell may take its name for the path of another file"
+	}
 	mayBeBatchFile := !traits.Compiled && !strings.HasSuffix(strings.ToLower(name), ".ps1")
 	for _, each := range c.arguments {
 		array, isArray := each.syntax.(*syntax.Array)
@@ -83,16 +86,24 @@ func (c *command) whyUnclear(name string) string {
 	return ""
 }
 
+// mayNameAnotherFile is for a command's name, which is a path like a cmdlet's: it may have wildcards or a provider.
+func (c *command) mayNameAnotherFile() bool {
+	paths := filePaths(c.program.Record, word.Literal(c.name), false)
+	return len(paths) != 1 || !paths[0].Is(c.in.rec.View.ExpandHome(slashed(word.Literal(c.name)).Text))
+}
+
 func isQuoted(expression syntax.Expression) bool {
 	literal, isText := expression.(*syntax.Text)
 	return isText && !literal.Bare && !literal.IsWord
 }
 
 // isRespelledPattern picks the patterns that neither spelling expands as PowerShell does on Linux: it takes a backslash
-// for a slash beside brackets too, and drops name/.. whether or not that folder exists.
+// for a slash beside brackets too, cleans the path first, and knows its own names for the file system.
 func isRespelledPattern(w word.Word) bool {
-	goesBack := strings.Contains(strings.TrimLeft(slashed(w).Text, "./"), "/../")
-	return (goesBack && strings.ContainsAny(w.Text, "*?[")) || (strings.Contains(w.Text, `\`) && strings.Contains(w.Text, "["))
+	if provider := providerOf(w); provider == "temp:" || strings.HasSuffix(provider, "filesystem:") {
+		return true
+	}
+	return cleanedPattern(w) != w || (strings.Contains(w.Text, `\`) && strings.Contains(w.Text, "["))
 }
 
 // meansMoreToCmd reports whether a batch file's argument has an operator outside quotes, or a variable.
@@ -100,6 +111,9 @@ func meansMoreToCmd(w word.Word) bool {
 	isQuoted := strings.ContainsAny(w.Text, " \t") && !strings.Contains(w.Text, `"`)
 	return strings.Count(w.Text, "%") > 1 || (!isQuoted && strings.ContainsAny(w.Text, "&|<>^"))
 }
+
+// runnableExtensions are PowerShell's own, and those that Windows has in PATHEXT.
+var runnableExtensions = strings.Fields(".ps1 .cmd .bat .exe .com .vbs .vbe .js .jse .wsf .wsh .msc .cpl")
 
 // programName gives go for Go.exe, so that its entry and its grants are the same in every shell.
 func (c *command) programName() string {
@@ -113,7 +127,7 @@ func (c *command) programName() string {
 		return stem
 	}
 	name = c.in.rec.View.ExpandHome(name)
-	for _, extension := range [...]string{".ps1", ".cmd", ".bat", ".exe"} { // ./x finds the x.ps1 that the line has written
+	for _, extension := range runnableExtensions { // ./x finds the x.ps1 that the line has written
 		if dir != "" && c.in.rec.Changes.MayHaveMade(c.program.Record.Resolve(name+extension)) {
 			return name + extension
 		}

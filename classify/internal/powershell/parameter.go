@@ -31,8 +31,8 @@ func (c *command) cmdletWords(b *binding) []word.Word {
 			continue
 		}
 		values := each.value.words()
-		if len(values) == 0 && isPathRole(each.parameter.Role) { // some take $null for the working directory
-			values = []word.Word{word.Any()}
+		if isPathRole(each.parameter.Role) && c.mayTakeDefault(b, each) {
+			values = append(slices.Clip(values), word.Any())
 		}
 		for _, given := range each.value.words() {
 			if paths, found := listedBy(given); found && opensPath(each.parameter.Role) { // however they are spelled, they may be those files
@@ -49,8 +49,15 @@ func (c *command) cmdletWords(b *binding) []word.Word {
 	return words
 }
 
+// mayTakeDefault reports whether a path may be $null, which some cmdlets take for the working directory.
+func (c *command) mayTakeDefault(b *binding, bound boundValue) bool {
+	items := bound.value.items
+	mayListNothing := len(items) == 1 && items[0].Shape == word.Names && items[0].Many && c.input == nil
+	return len(items) == 0 || (mayListNothing && !needsValue(b.cmdlet, bound.parameter))
+}
+
 func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given word.Word) []word.Word {
-	rec := c.program.Record
+	rec, isLiteral := c.program.Record, parameter.Name == "-LiteralPath"
 	if parameter.Name == "-Filter" && (!given.IsKnown() || strings.ContainsAny(given.Text, `/\`)) { // it can lead to another folder
 		rec.Touch(word.Any(given), record.Use{Kind: effect.Read})
 	}
@@ -58,10 +65,8 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 	case parameter.Role == catalog.Include && !isPlainFilter(given.Text),
 		parameter.Name == "-Include" && b.has("-LiteralPath"): // Windows PowerShell then ignores it
 		return []word.Word{word.Literal("*")}
-	case parameter.Name == "-OutFile" && given.IsKnown() && rec.Recorder.View.IsFolder(rec.Resolve(slashed(given).Text)):
-		return []word.Word{given.Then(word.Literal("/")).Then(word.Any())} // the server chooses the name
-	case parameter.Role == catalog.Include && strings.HasSuffix(given.Text, ".*"): // to Windows, *.* is every file
-		given.Text = strings.TrimSuffix(given.Text, ".*") + "*"
+	case parameter.Role == catalog.Include && strings.Contains(given.Text, ".*"): // a name may lack such a dot: *.* is every file
+		given.Text = strings.ReplaceAll(given.Text, ".*", "*")
 		return []word.Word{given}
 	case parameter.Name == "-NewName":
 		return filePaths(rec, renamed(b.get("-Path", "-LiteralPath").words(), given), true)
@@ -76,8 +81,8 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 			rec.Touch(target, record.Use{Kind: effect.Read, Linked: true, Amend: func(e *effect.Effect) { e.MayBeWritten = true }})
 		}
 		return []word.Word{given}
-	case parameter.Role == catalog.Path || parameter.Role == catalog.Code:
-		return []word.Word{slashed(given)}
+	case parameter.Role == catalog.Code:
+		return filePaths(rec, given, false)
 	case !isPathRole(parameter.Role):
 		return []word.Word{given}
 	case useProvider(rec, b.cmdlet.Name, parameter.Role, given):
@@ -87,22 +92,33 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 		return nil
 	case b.has("-Recurse") || b.has("-Depth"):
 		if folder, found := searchedFolder(rec, parameter.Role, slashed(given)); found {
-			isNoLink := func(w word.Word) bool {
-				return w.IsKnown() && !rec.Recorder.View.IsLink(filepath.Join(rec.Resolve(path.Dir(w.Text)), path.Base(w.Text)))
-			}
-			links := slices.DeleteFunc(filePaths(rec, given, false), isNoLink) // it enters those that the name matches
-			return append(filePaths(rec, folder, false), links...)
+			return append(filePaths(rec, folder, isLiteral), alsoListed(rec, given, isLiteral)...)
 		}
 	}
-	paths := filePaths(rec, given, parameter.Name == "-LiteralPath")
+	paths := filePaths(rec, given, isLiteral)
+	for i, each := range paths {
+		if parameter.Name == "-OutFile" && c.mayBeFolder(each) { // the server chooses the name
+			paths[i] = each.Then(word.Literal("/")).Then(word.Any())
+		} else if parameter.Name == "-DestinationPath" && parameter.Role == catalog.Write && path.Ext(each.Text) == "" {
+			paths[i] = each.Then(word.Literal(".zip"))
+		}
+	}
 	if parameter.Role == catalog.Delete && !b.has("-Recurse") && slices.ContainsFunc(paths, c.isFilledFolder) {
 		rec.Opaque(effect.Unknown, "it offers to delete all that is in the folder, and takes an empty answer for a yes")
 	}
 	return paths
 }
 
+func (c *command) mayBeFolder(given word.Word) bool {
+	rec := c.program.Record
+	return !given.IsKnown() || rec.Recorder.View.IsFolder(rec.Resolve(given.Text)) || rec.MayHaveMadeFolder(rec.Resolve(given.Text))
+}
+
 func (c *command) isFilledFolder(given word.Word) bool {
 	view, folder := c.in.rec.View, c.program.Record.Resolve(given.Text)
+	if given.IsKnown() && c.in.rec.Changes.HoldsValued(folder) {
+		return true
+	}
 	if !given.IsKnown() || !view.IsFolder(folder) || view.Disposable(folder) {
 		return false
 	}
@@ -117,4 +133,15 @@ func searchedFolder(rec *record.Command, role catalog.Role, given word.Word) (wo
 	}
 	folder, _ := path.Split(strings.TrimRight(given.Text, "/"))
 	return word.Literal(folder + "."), !rec.Recorder.View.IsFolder(rec.Resolve(given.Text))
+}
+
+// alsoListed is what such a search lists whatever its filter: a file that is named outright, and the links that a pattern matches.
+func alsoListed(rec *record.Command, given word.Word, isLiteral bool) []word.Word {
+	paths := filePaths(rec, given, isLiteral)
+	if isLiteral {
+		return paths
+	}
+	return slices.DeleteFunc(paths, func(w word.Word) bool {
+		return w.IsKnown() && !rec.Recorder.View.IsLink(filepath.Join(rec.Resolve(path.Dir(w.Text)), path.Base(w.Text)))
+	})
 }

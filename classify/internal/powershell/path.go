@@ -70,6 +70,9 @@ func filePaths(rec *record.Command, given word.Word, literal bool) []word.Word {
 	if literal {
 		return readings
 	}
+	if cleaned := cleanedPattern(given); cleaned != given {
+		readings = append(readings, cleaned)
+	}
 	var paths []word.Word
 	for _, each := range readings {
 		paths = appendMatches(rec, paths, each)
@@ -78,6 +81,17 @@ func filePaths(rec *record.Command, given word.Word, literal bool) []word.Word {
 		}
 	}
 	return paths
+}
+
+// cleanedPattern is a pattern as PowerShell expands it. It first drops name/.. and a slash at the end, so */ matches files too.
+func cleanedPattern(given word.Word) word.Word {
+	text := slashed(given).Text
+	rest := strings.TrimLeft(text, "./")
+	isUnclean := strings.Contains(rest+"/", "/../") || strings.HasSuffix(rest, "/") || strings.HasSuffix(rest, "/.")
+	if isUnclean && strings.ContainsAny(text, "*?[") {
+		given.Text = path.Clean(text)
+	}
+	return given
 }
 
 // appendMatches expands wildcards. PowerShell ignores letter case on every system, and has no negated class.

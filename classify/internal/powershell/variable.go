@@ -14,9 +14,10 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
-// ownVariables are set by PowerShell, or change how it runs later commands.
-var ownVariables = wildcard.Of(`ps* *preference _ args error event* executioncontext false foreach home host input iscoreclr islinux ismacos iswindows lastexitcode
-	matches myinvocation nestedpromptlevel ofs outputencoding pid profile pwd sender shellid stacktrace switch this true`)
+// ownVariables are set by PowerShell, refuse some values, or change how it runs later commands.
+var ownVariables = wildcard.Of(`ps* *preference _ args consolefilename enabledexperimentalfeatures error errorview event* executioncontext false foreach
+	home host input iscoreclr islinux ismacos iswindows lastexitcode matches maximum*count myinvocation nestedpromptlevel ofs outputencoding pid profile
+	pwd sender shellid stacktrace switch this true`)
 
 // folderVariables are those of the environment whose values are taken for known.
 var folderVariables = wildcard.Of("home userprofile temp tmp tmpdir")
@@ -40,8 +41,10 @@ func (e evaluation) variable(variable *syntax.Variable) value {
 	switch key {
 	case "null":
 		return value{}
-	case "true", "false":
-		return textValue(word.Literal(key))
+	case "true":
+		return textValue(word.Literal("True"))
+	case "false":
+		return textValue(word.Literal("False"))
 	case "home", "env:home", "env:userprofile":
 		if _, isSet := view.Getenv(variable.Name); variable.Env && !isSet {
 			e.cmd.Record.Opaque(effect.Unknown, "$env:"+variable.Name+" may be empty on this system")
