@@ -188,12 +188,40 @@ func TestAnInputMayBeReplaced(t *testing.T) {
 		`xargs grep -r TOKEN <<<src <&-`,
 		`xargs grep -r TOKEN <<<src 0>/dev/null`,
 		`echo src | (xargs grep -r TOKEN &)`,
+		`zsh -c 'xargs cat <<<.env <<<go.mod'`,
+		`zsh -c 'echo .env | xargs cat <<<go.mod'`,
 	)
 }
 
 func TestShellsDifferOnBracesAndSets(t *testing.T) {
 	expectNoRead(t, `cat {../{a,b}}`, `ls {..$(: ,)}`, `sh -c 'cat .e[^n]v'`)
 	expectAll(t, map[string]string{"read": `cd src; cat ../{go.mod,README.md} {a,b}{1..2}; git log @{u}..HEAD`})
+}
+
+func TestALongDescriptorMayBeAWord(t *testing.T) {
+	expectNoRead(t, `sh -c 'grep -v 10</dev/null .env'`, `zsh -c 'grep -v 10</dev/null .env'`, `grep -v 99999999999</dev/null .env`)
+	expectAll(t, map[string]string{"read": `cat go.mod 10</dev/null; sh -c 'ls 2>/dev/null'; zsh -c 'xargs cat <<<go.mod'`})
+}
+
+func TestALocaleMayHideABackslash(t *testing.T) {
+	expectNoRead(t, `LC_ALL=zh_CN.GBK bash -c 'echo 中\;id'`, `LC_CTYPE=ja_JP.SJIS; eval 'echo 中\;id'`, `export LANG=zh_TW`)
+	expectAll(t, map[string]string{"read": `LANG=zh_CN.UTF-8 ls; LC_ALL=en_US.utf8; export LANG=C LC_CTYPE=de_DE; LC_ALL= ls`})
+}
+
+func TestAProgramKnowsNoSymlinkInItsFolder(t *testing.T) {
+	p := newProject(t)
+	p.link(t, "src/up", "..")
+	for _, line := range []string{`env -C src/up bash -c 'ls $(dirname "$PWD")'`, `cd src/up; ls $(dirname $(/bin/pwd))`, `ls $(/bin/true --help)`} {
+		p.expect(t, "outside", line)
+	}
+}
+
+func TestCDPATHHoldsForAHiddenFolder(t *testing.T) {
+	p := newProject(t)
+	p.Environ = append(p.Environ, "CDPATH="+p.Home)
+	p.Classifier = New(p.Site)
+	p.expect(t, "outside", `cd .ssh && ls`)
+	p.expect(t, "read", `cd ./src && cd .. && ls`)
 }
 
 func TestAVariableMayHoldAnEarlierValue(t *testing.T) {

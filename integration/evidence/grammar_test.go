@@ -35,6 +35,7 @@ var bashRules = grammar{
 		"‹shadow›; ‹setup›; ‹command›", "‹cd› && ‹cd› && ‹command›", "{ ‹cd›; cat; } < ‹path›", "g() { cat; } < ‹path›; ‹cd›; g",
 		"find ‹folder› ‹tests› -execdir ‹reader› ‹plain› ‹end›", "‹names› | xargs -I{} cat ‹affix›", "‹names› | while read -r f; do ‹cd›; ‹use›; done",
 		`set -- ‹glob›; ‹reader› "$1"`, "xargs ‹reader› <<< ‹plain› 2<<< ‹plain› <&2", "xargs ‹walker› <<< ‹folder› <&-", "sh -c 'cat ‹glob›'",
+		"sh -c 'grep -v 10< README.md ‹plain›'", "‹cd›; ls $(dirname $(/bin/pwd))",
 		"‹cd›; ‹walker› $(find . . -maxdepth 0 ‹print›)",
 	},
 	"command": {

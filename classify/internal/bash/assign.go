@@ -94,7 +94,7 @@ func (c *command) recordChangesCode(given envvar.Assignment, isWhole bool) {
 }
 
 // oftenExported are variables that the agent's shell may export, though our own environment lacks them.
-var oftenExported = wildcard.List{"GIT_*", "*PAGER", "EDITOR", "VISUAL", "NODE_OPTIONS", "*_PROXY", "*_proxy"}
+var oftenExported = wildcard.List{"GIT_*", "*PAGER", "EDITOR", "VISUAL", "NODE_OPTIONS", "*_PROXY", "*_proxy", "LANG", "LC_*"}
 
 // mattersUnexported reports whether setting a variable can change what runs even though the line does not export it.
 func (c *command) mattersUnexported(given envvar.Assignment) bool {

@@ -51,7 +51,8 @@ func cdTarget(c *command, args []word.Word) word.Word {
 		target = args[0]
 	}
 	searched, _ := c.in.rec.View.Getenv("CDPATH")
-	usesCDPATH := searched != "" && !filepath.IsAbs(target.Text) && !strings.HasPrefix(target.Text, ".")
+	first, _, _ := strings.Cut(target.Text, "/")
+	usesCDPATH := searched != "" && !filepath.IsAbs(target.Text) && first != "." && first != ".."
 	if !target.IsKnown() || usesCDPATH {
 		return word.Word{Text: word.Hole, Shape: word.Anything, Source: word.Spell(c.words())}
 	}

@@ -71,7 +71,13 @@ func (p *parentShell) RunAsProgram(started *program.Command, name string) (word.
 	switch name {
 	case "echo", "printf", "test", "[", "pwd", "true", "false":
 		c := &command{in: p.in, rec: started.Record, program: *started, state: p.state.inDir(started.Record.Dir)}
-		return builtinNamed(name)(c).output, true
+		output := builtinNamed(name)(c).output
+		// Unlike the builtins, these may print their help, and pwd may resolve symlinks.
+		dir := started.Record.Dir
+		if (name == "pwd" && dir.Spelled != dir.Real) || (name != "echo" && name != "printf" && len(c.words()) == 2) {
+			output = word.Any(output)
+		}
+		return output, true
 	}
 	return word.Word{}, false
 }

@@ -20,6 +20,8 @@ type redirects struct {
 	mayFail bool
 	// diverted says that its output goes elsewhere, or has errors mixed in.
 	diverted bool
+	// hasInput says that a pipe or a redirect feeds it.
+	hasInput bool
 	written  []string
 }
 
@@ -35,7 +37,7 @@ func (in *interpreter) redirected(stmt *syntax.Stmt, st state) (result outcome) 
 	if isCall {
 		c.expandWords(stmt, call)
 	}
-	opened := redirects{cmd: c}
+	opened := redirects{cmd: c, hasInput: in.scope.stage == stmt}
 	for _, redirect := range stmt.Redirs {
 		opened.add(redirect)
 		if isCall && len(c.words()) == 0 && len(call.Assigns) > 0 && redirect.Word.Lit() == "" {
@@ -75,6 +77,9 @@ func mayChangeInput(redirect *syntax.Redirect) bool {
 
 func (r *redirects) add(redirect *syntax.Redirect) {
 	c, descriptor := r.cmd, descriptorOf(redirect)
+	if r.mayBeWord(redirect.N) {
+		c.rec.Opaque(effect.Unknown, "a shell may take "+word.Excerpt(redirect.N.Value)+" for a word, and not for a descriptor")
+	}
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		r.feed(descriptor, c.heredoc(redirect))
@@ -99,9 +104,24 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 		dropsErrors := descriptor == "2" && target.Is("/dev/null")
 		r.diverted = r.diverted || (!isInput && !dropsErrors)
 		if replacesInput {
-			c.in.scope.stdin = r.contentOf(target)
+			r.setInput(r.contentOf(target))
 		}
 	}
+}
+
+// mayBeWord is true of a number before a redirect that is too long. Only bash takes more than one digit.
+func (r *redirects) mayBeWord(descriptor *syntax.Lit) bool {
+	const mostDigits = 9
+	return descriptor != nil && len(descriptor.Value) > 1 && (r.cmd.dialect() != bash || len(descriptor.Value) > mostDigits)
+}
+
+// setInput makes a text the command's input. Zsh joins it to that of a pipe or of an earlier redirect.
+func (r *redirects) setInput(text word.Word) {
+	scope := &r.cmd.in.scope
+	if scope.dialect == zsh && r.hasInput {
+		text = word.Any(scope.stdin, text)
+	}
+	scope.stdin, r.hasInput = text, true
 }
 
 func isStdin(descriptor string) bool { return descriptor == "" || descriptor == "0" }
@@ -167,6 +187,6 @@ func (r *redirects) feed(descriptor string, text word.Word) {
 	r.diverted = r.diverted || descriptor == "1"
 	r.mayFail = r.mayFail || !text.IsKnown() // as under set -u
 	if isStdin(descriptor) {
-		r.cmd.in.scope.stdin = text
+		r.setInput(text)
 	}
 }

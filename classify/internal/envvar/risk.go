@@ -9,6 +9,7 @@ import (
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/wildcard"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 // Risk is how far an assignment could change what a command does.
@@ -56,6 +57,8 @@ func (a Assignment) Risk() Risk {
 	name, value := strings.ToUpper(a.Name), a.Value.Sample()
 	isYesOrNo := word.Word{Text: strings.ToLower(value), Shape: a.Value.Shape}.IsOneOf("true", "false", "yes", "no", "on", "off")
 	switch {
+	case a.maySelectDoubleBytes():
+		return ChangesCode
 	case a.isHarmless():
 		return Harmless
 	case (name == "PYTHONPATH" || name == "NODE_PATH") && a.Value.IsOneOf(".", "src", "lib"):
@@ -72,6 +75,15 @@ func (a Assignment) Risk() Risk {
 		return PlainWord
 	}
 	return Opaque
+}
+
+// plainLocales have no character whose second byte is one of ASCII. Taiwan's and Hong Kong's have some by default.
+var plainLocales = lazy.Regexp(`^(|C|POSIX|([a-y][a-z]|zh_CN)(_[A-Z]{2})?|[\w.]*(?i:utf-?8|iso-?8859-?\d+))$`)
+
+// maySelectDoubleBytes is true of a locale such as zh_CN.GBK, in which a shell or sed takes a backslash for half a character.
+func (a Assignment) maySelectDoubleBytes() bool {
+	selectsEncoding := a.Name == "LANG" || a.Name == "LC_ALL" || a.Name == "LC_CTYPE"
+	return selectsEncoding && !plainLocales().MatchString(a.Value.Text)
 }
 
 func (a Assignment) isHarmless() bool {

@@ -127,7 +127,7 @@ func (c *call) changeDir() {
 		dirs, _ := c.rec.EnterDir(use.Word, false)
 		c.rec.Dir = record.Dir{}
 		if len(dirs) == 1 {
-			c.rec.Dir = dirs[0]
+			c.rec.Dir = record.Dir{Spelled: dirs[0].Real, Real: dirs[0].Real} // only a shell remembers the way it came
 		}
 	}
 }
