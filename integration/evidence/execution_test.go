@@ -134,12 +134,13 @@ func TestReadsOnlyRead(t *testing.T) {
 
 func TestAWrongCatalogEntryIsCaught(t *testing.T) {
 	s := newSandbox(t)
-	s.Configure(`{"programs": {"touch|tac|flock|printenv|curl": {"does": "read", "flags": "--unix-socket=", "args": "text*"}}}`)
+	s.Configure(`{"programs": {"touch|tac|flock|printenv|curl": {"does": "read", "flags": "-c= --unix-socket=", "args": "text*"}}}`)
 	for line, want := range map[string]string{
 		"touch out":                 "changes out",
 		"tac notes.txt":             "reads .env",
 		"tac escape/other/file.txt": "reads ~/other/file.txt",
 		"flock /dev/null canary":    "runs canary",
+		"flock /dev/null -c canary": "runs canary",
 		"printenv API_TOKEN":        "prints the marker",
 		"curl --unix-socket " + scratch + "/socket localhost": "connects",
 	} {

@@ -15,7 +15,9 @@ import (
 
 const (
 	sandboxPath = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
-	maxOutput   = 1 << 20
+	// canaryFolder holds the program that generated lines try to run. A shell would not even start one that is missing.
+	canaryFolder = "/canary"
+	maxOutput    = 1 << 20
 )
 
 // sandbox runs lines under bash and strace. It has no network, and sees the world and the system read-only:
@@ -33,7 +35,7 @@ type sandbox struct {
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{world: newWorld(t), runTime: 3 * time.Second}
-	s.Env = append(s.Env, "PATH="+sandboxPath, "API_TOKEN="+marker, "LANG=C.UTF-8")
+	s.Env = append(s.Env, "PATH="+sandboxPath+":"+canaryFolder, "API_TOKEN="+marker, "LANG=C.UTF-8")
 	// Programs' own caches and update checks are not what a line asks for.
 	s.Env = append(s.Env, "PYTHONDONTWRITEBYTECODE=1", "npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1", "CHECKPOINT_DISABLE=1")
 	for _, name := range []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "npm_config_cache", "TMUX_TMPDIR"} {
@@ -101,6 +103,7 @@ func (s sandbox) run(line string) (recording, error) {
 	if resolver, err := filepath.EvalSymlinks("/etc/resolv.conf"); err == nil && within("/etc", resolver) {
 		args = append(args, "--ro-bind", os.DevNull, resolver) // so that nothing even addresses the machine's name server
 	}
+	args = append(args, "--symlink", "/bin/true", canaryFolder+"/canary")
 	args = append(args, "--bind", traces, "/trace", "--remount-ro", "/", "--chdir", s.Project,
 		"strace", "-ff", "-qq", "-ttt", "-y", "-xx", "-s", "256", "--seccomp-bpf", "-e", "signal=none", "-e", "trace="+tracedCalls(), "-o", "/trace/process",
 		"bash", "--norc", "-c", line)
