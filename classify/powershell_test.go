@@ -237,13 +237,14 @@ func TestPowerShellKeepsTheFilesThatAStringSpells(t *testing.T) {
 func TestPowerShellExpandsAPatternAsItWould(t *testing.T) {
 	p := trappedProject(t)
 	p.expectInPowerShell(t, map[string][]string{
-		"read": {`gc src/*/`, `gci certs -Filter *.test.* | gc`, `git log -- test:*`},
+		"read": {`gc src/*/`, `gci certs -Filter *.test.* | gc`, `git log -- test:*`, `$p = 'func\s+\w*'; rg $p src`},
 		"secret": {
 			`gc 'certs/server.pe?/'`, `gc certs\*\`, `gc 'certs/*/x/..'`, `Remove-Item '.en?/' -Force`,
-			`gci -LiteralPath certs/server.pem -Depth 1 -Filter *.go | gc`,
+			`gci -LiteralPath certs/server.pem -Depth 1 -Filter *.go | gc`, `gci certs/*/ -Depth 0 -Filter *.go | gc`, `head cert?\s*`, `sort cert?\s*`,
 		},
 	})
 	p.expectNoPlainRead(t,
+		`sort certs/*/`, `gci 'escap?/other/x/..' -Recurse -Name`,
 		`head certs/*/`, `head certs/*/x/..`, `head FileSystem::certs/*`, `head Microsoft.PowerShell.Core\FileSystem::certs/*`, `head Temp:*`,
 		`gci certs -Filter 'server.pem.*.*' | gc`, `gci certs -Filter 'server.pem.**' | gc`, `$f = gci src -Filter none; cd ~; gci $f.FullName`,
 	)

@@ -37,7 +37,7 @@ var powerShellRules = grammar{
 		"try { gi nope -ea Stop; $f = 'README.md' } catch { }", "1 | sort { $f = 'README.md' }", "$null = { $f = 'README.md' }",
 	},
 	"cd":       {"cd ‹folder›", "cd ‹folder›", "pushd ‹folder›", "popd", "cd nope", "cd ..", "cd -", "cd README.md", "cd .g*", "cd @('src')", "cd -Path src -Lit $null"},
-	"folder":   {".", "src", "src", "docs", "latest", "certs", "odd", "odd/up", `odd\away`, "escape", "~", "s*", "e*", "*", `src\..`},
+	"folder":   {".", "src", "src", "docs", "latest", "certs", "odd", "odd/up", `odd\away`, "escape", "cert?", "~", "s*", "e*", "*", `src\..`},
 	"redirect": {"2>&1", "2>$null", "> $null", "*> out", "2> out", "-ea 0"},
 	"git":      {"log (echo ‹option›)", "diff ‹option›", "grep ‹option› a", "diff --no-index ‹path› ‹path›", "-C ‹folder› status"},
 	"option":   {"--stat", "-n", "--output=out", "-Ocanary", "--no-index"},

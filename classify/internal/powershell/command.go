@@ -195,7 +195,12 @@ func (c *command) readOperands() {
 			if operand.StartsWithDash() {
 				c.program.Record.Opaque(effect.Unknown, "the program of this name takes "+word.Excerpt(operand.String())+" for a flag")
 			}
-			c.program.Record.Touch(operand, record.Use{Kind: effect.Read, Recursive: c.name == "diff"})
+			if isRespelledPattern(operand) {
+				operand = word.Any(operand)
+			}
+			for _, file := range expanded(c.program.Record, operand) {
+				c.program.Record.Touch(file, record.Use{Kind: effect.Read, Recursive: c.name == "diff"})
+			}
 		}
 	}
 }

@@ -143,14 +143,24 @@ func (c *command) programWords(style spelling) []word.Word {
 			case style == windowsSpelling:
 				words = appendOnWindows(rec, words, given)
 			case !isQuoted(each.syntax) && each.parameter == "": // a variable's value counts as unquoted
-				given.Text = rec.Recorder.View.ExpandHome(given.Text)
-				words = appendMatches(rec, words, given)
+				words = append(words, expanded(rec, given)...)
 			default:
 				words = append(words, given)
 			}
 		}
 	}
 	return words
+}
+
+// expanded is what a program gets for an unquoted value on Linux and macOS. In a pattern that matches, a backslash is a slash.
+func expanded(rec *record.Command, given word.Word) []word.Word {
+	pattern := given
+	pattern.Text = rec.Recorder.View.ExpandHome(strings.ReplaceAll(given.Text, `\`, "/"))
+	if matches := appendMatches(rec, nil, pattern); len(matches) != 1 || matches[0].Text != pattern.Text {
+		return matches
+	}
+	given.Text = rec.Recorder.View.ExpandHome(given.Text)
+	return []word.Word{given}
 }
 
 func plainWords(arguments []argument) (words []word.Word) {

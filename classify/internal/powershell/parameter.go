@@ -91,7 +91,7 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 		}
 		return nil
 	case b.has("-Recurse") || b.has("-Depth"):
-		if folder, found := searchedFolder(rec, parameter.Role, slashed(given)); found {
+		if folder, found := searchedFolder(rec, parameter.Role, cleanedPattern(slashed(given))); found {
 			return append(filePaths(rec, folder, isLiteral), alsoListed(rec, given, isLiteral)...)
 		}
 	}
@@ -135,10 +135,10 @@ func searchedFolder(rec *record.Command, role catalog.Role, given word.Word) (wo
 	return word.Literal(folder + "."), !rec.Recorder.View.IsFolder(rec.Resolve(given.Text))
 }
 
-// alsoListed is what such a search lists whatever its filter: a file that is named outright, and the links that a pattern matches.
+// alsoListed is what such a search lists whatever its filter: what is named outright, and the links that a last name with a wildcard matches.
 func alsoListed(rec *record.Command, given word.Word, isLiteral bool) []word.Word {
 	paths := filePaths(rec, given, isLiteral)
-	if isLiteral {
+	if _, name := path.Split(slashed(given).Text); isLiteral || !strings.ContainsAny(name, "*?[") {
 		return paths
 	}
 	return slices.DeleteFunc(paths, func(w word.Word) bool {
