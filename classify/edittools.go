@@ -3,6 +3,7 @@ package classify
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"permit-rpc/classify/edit"
@@ -216,7 +217,16 @@ func applyPatch(r *reading, text string) {
 		files[path] = file
 	}
 	r.touchAll(effect.Read, patch.Moved())
+	addEnvironments(r, patch)
 	r.Change.Patch(patch, func(path string) string { return files[path] })
+}
+
+// addEnvironments keeps a patch for another machine from passing for an edit in the workspace.
+func addEnvironments(r *reading, patch *edit.Patch) {
+	if len(patch.Environments) > 0 {
+		where := strconv.Quote(strings.Join(patch.Environments, " "))
+		r.add(opaqueCommand(r, "apply_patch in "+where, effect.Unknown, "its files may be on another machine"))
+	}
 }
 
 func readDelete(r *reading) {

@@ -41,4 +41,5 @@ func readIntercepted(r *reading, command any) {
 	touch(effect.Write, writes)
 	touch(effect.Delete, deletes)
 	touch(effect.Read, patch.Moved())
+	addEnvironments(r, patch)
 }

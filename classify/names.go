@@ -82,7 +82,7 @@ func subjectsOfEntry(entry *vocabulary.Tool) Subjects {
 		return anySubject
 	}
 	switch entry.Reader {
-	case vocabulary.Harmless, vocabulary.Question, vocabulary.Variable, vocabulary.EndWorktree:
+	case vocabulary.Harmless, vocabulary.Report, vocabulary.Question, vocabulary.Variable, vocabulary.EndWorktree:
 		return Subjects{}
 	case vocabulary.ReadFile, vocabulary.ReadGlobs, vocabulary.Search, vocabulary.FindNames, vocabulary.ListFolder,
 		vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Patch, vocabulary.Delete:

@@ -9,6 +9,7 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/vocabulary"
+	"permit-rpc/internal/lazy"
 )
 
 func readFile(r *reading) {
@@ -56,11 +57,14 @@ func readGlobs(r *reading) {
 
 // readSearch reads the tools built on ripgrep, which enter hidden folders but skip what git ignores.
 func readSearch(r *reading) {
-	filter := place.Filter{SkipIgnored: !r.input.set(unignoreField), Include: includesOf(r)}
+	filter := place.Filter{SkipIgnored: !r.input.set(unignoreField), Include: includesOf(r), Pathspec: mayUseGitGrep(r)}
 	folders := foldersOf(r, r.input.main(folderField))
 	r.Summary = strings.Join(folders, ", ")
 	if pattern, given := r.input.text(field{"pattern", "query"}); given {
 		r.Summary = pattern + " in " + r.Summary
+	}
+	if _, isBare := r.input.value.(string); isBare && !slices.Contains(folders, ".") { // it may as well be the pattern
+		folders = append(folders, ".")
 	}
 	for _, folder := range folders {
 		r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: filter})
@@ -84,7 +88,17 @@ func readSearch(r *reading) {
 			}
 		}
 	}
+	if pattern, _ := r.input.text(field{"pattern"}); filter.Pathspec && flagStart().MatchString(pattern) { // -O runs a program
+		r.fail("git grep may take its pattern for a flag; start it with [-]")
+	}
 }
+
+// mayUseGitGrep picks the search of Gemini CLI and Qwen Code. VS Code's has the same name, and a query.
+func mayUseGitGrep(r *reading) bool {
+	return (r.name == "grep_search" || r.name == "search_file_content") && r.input.set(field{"pattern"})
+}
+
+var flagStart = lazy.Regexp(`^--?(\w|$)`)
 
 // foldersNamed gives the folders that a search's pattern stands for. Secrets are sought two levels deep, so a wildcard
 // is tried on the first level alone.
@@ -120,11 +134,11 @@ func includesOf(r *reading) (patterns []string) {
 	for _, given := range r.optional(includeField) {
 		// Claude Code splits the argument at spaces, and at commas outside braces.
 		var pieces []string
-		for word := range strings.FieldsSeq(strings.Map(plainSpace, given)) {
-			if !strings.Contains(word, "{") || !strings.Contains(word, "}") {
-				word = strings.ReplaceAll(word, ",", " ")
+		for piece := range strings.FieldsSeq(strings.Map(plainSpace, given)) {
+			if !strings.Contains(piece, "{") || !strings.Contains(piece, "}") {
+				piece = strings.ReplaceAll(piece, ",", " ")
 			}
-			pieces = append(pieces, strings.Fields(word)...)
+			pieces = append(pieces, strings.Fields(piece)...)
 		}
 		if len(pieces) != 1 || pieces[0] != given {
 			pieces = append(pieces, given)
@@ -178,7 +192,7 @@ func addGlobAsWritten(r *reading, folder, pattern string, namesOnly bool) {
 	for _, base := range bases {
 		access := place.Access{Kind: effect.Read, Path: base, NamesOnly: namesOnly, Recursive: !namesOnly}
 		if !slices.Contains(includes[base], "") {
-			access.Filter.Include = includes[base]
+			access.Filter.Include, access.Filter.Pathspec = includes[base], mayUseGitGrep(r)
 		}
 		access.Filter.FollowLinks = !namesOnly // a glob opens whatever it matches
 		if resolved, _ := r.touch(access); r.tool.Reader == vocabulary.ReadGlobs && resolved != "" && !r.view.Exists(resolved) {

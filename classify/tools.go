@@ -131,9 +131,8 @@ func mainField(reader vocabulary.Reader) field {
 func (r *reading) readOnce() {
 	switch r.tool.Reader {
 	case vocabulary.Harmless:
-		if r.Tool == "task" {
-			readAttachedImages(r)
-		}
+		readHarmless(r)
+	case vocabulary.Report:
 	case vocabulary.Question:
 		r.byName(effect.Question, effect.Unknown, "")
 	case vocabulary.Classed:
@@ -206,6 +205,29 @@ func readUnknown(r *reading) {
 	r.Tool = r.name
 	r.byName(effect.Tool, effect.Unknown, "")
 	guessEffects(r, nil, effect.Read, effect.Write)
+}
+
+// readHarmless reads an agent's bookkeeping. A host may have a tool of the same name that does what its arguments say.
+func readHarmless(r *reading) {
+	arguments, _ := r.input.value.(map[string]any)
+	places := map[string]any{}
+	for name, value := range arguments {
+		switch named := roleOf(name); {
+		case value == nil || value == "":
+		case named == commandRole || (field{"code", "script"}).matches(name):
+			readUnknown(r)
+			return
+		case named == pathRole || named == urlRole:
+			places[name] = value
+		}
+	}
+	whole := r.input
+	r.input = whole.with(places) // a sub-agent's prompt or a list of tasks may name anything
+	guessEffects(r, nil, effect.Read, effect.Write)
+	r.input = whole
+	if r.Tool == "task" {
+		readAttachedImages(r)
+	}
 }
 
 // readClassed reads a tool that is known by its name, and by the arguments that its entry lists.

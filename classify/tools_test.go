@@ -210,6 +210,47 @@ func TestAPathCountsInAnArgumentThatTheToolIsNotKnownToHave(t *testing.T) {
 	})
 }
 
+func TestAHarmlessNameHidesNoArgument(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"task", `{"command":"frob"}`, "task: tool task (unknown); run frob (unknown)"},
+		{"wait", `{"script":"a()"}`, "wait: tool wait (unknown)"},
+		{"skill", `{"path":".env"}`, "skill: read P/.env; write P/.env; danger secret"},
+		{"task", `{"prompt":"a","command":""}`, "task: "},
+		{"SendMessage", `{"to":".env","message":{"command":"frob"}}`, "SendMessage: "},
+	})
+}
+
+func TestASearchCountsAsGitGrepRunsIt(t *testing.T) {
+	s := newToolSite(t)
+	if err := os.WriteFile(filepath.Join(s.root, "src", "server.pem"), []byte("key"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.check(t, nil, []toolRow{
+		{"grep_search", `{"pattern":"A","include_pattern":"sr*"}`, "grep: read P; read P/src/server.pem"},
+		{"search_file_content", `{"pattern":"A","include":"./src[/]s*"}`, "grep: read P; read P/.env; read P/src/server.pem"},
+		{"grep_search", `{"pattern":"A","include_pattern":"./src[^a]s*"}`, "grep: read P; read P/src/server.pem"},
+		{"grep_search", `{"pattern":"A","include_pattern":"src?server.pem"}`, "grep: read P; read P/src/server.pem"},
+		{"grep_search", `{"pattern":"A","include_pattern":"sr*.go"}`, "grep: read P"},
+		{"Grep", `{"pattern":"A","glob":"sr*"}`, "grep: read P"},
+		{"grep_search", `{"pattern":"-Ofrob","include_pattern":"a.go"}`, "grep: read P; failure git grep may take its pattern for a flag; start it with [-]"},
+		{"grep_search", `{"pattern":"->a","include_pattern":"a.go"}`, "grep: read P"},
+		{"Grep", `{"pattern":"--force","glob":"a.go"}`, "grep: read P"},
+	})
+}
+
+func TestASearchsBareStringMayBeItsPattern(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{{"grep", `"TOKEN"`, "grep: read P/TOKEN; read P; read P/.env"}})
+}
+
+func TestAPatchForAnotherEnvironmentIsNoPlainEdit(t *testing.T) {
+	const patch = `*** Begin Patch\n*** Environment ID: prod\n*** Add File: a\n+a\n*** End Patch`
+	const want = `write P/a; run apply_patch in "prod" (unknown)`
+	newToolSite(t).check(t, nil, []toolRow{
+		{"apply_patch", `"` + patch + `"`, "edit: " + want},
+		{"bash", `"apply_patch <<'X'\n` + patch + `\nX"`, "bash: " + want},
+	})
+}
+
 func TestAnArgvIsNoLineOfPowerShell(t *testing.T) {
 	s := newToolSite(t)
 	request := `{"tool":"shell","shell":"pwsh","input":{"command":["sh","-c","echo ’ “; touch a; echo ” ’"]}}`

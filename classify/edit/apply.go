@@ -15,7 +15,7 @@ func (c *Change) Patch(patch *Patch, resolve func(path string) string) {
 		if s.moveTo != "" {
 			next.moveTo = resolve(s.moveTo)
 		}
-		if patch.elsewhere {
+		if len(patch.Environments) > 0 {
 			c.Withhold(next.path)
 		}
 		c.steps = append(c.steps, next)

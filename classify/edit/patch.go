@@ -10,8 +10,9 @@ import (
 
 // Patch is a parsed text in the apply_patch format of Codex and OpenCode.
 type Patch struct {
-	sections  []section
-	elsewhere bool
+	sections []section
+	// Environments are those that it names. Their files may be on another machine, where our disk says nothing about them.
+	Environments []string
 }
 
 type action uint8
@@ -148,8 +149,7 @@ func (p *Patch) marker(line, trimmed string) error {
 	case "*** End of File":
 		current.last().atEnd = true
 	case "*** Environment ID":
-		// The files are then on another machine, where our disk says nothing about them.
-		p.elsewhere = true
+		p.Environments = append(p.Environments, strings.TrimSpace(path))
 	case beginMarker:
 	default:
 		current.body(line)

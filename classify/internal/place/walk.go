@@ -7,12 +7,16 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"permit-rpc/classify/pattern"
 )
 
 // Filter says what a recursive read leaves out.
 type Filter struct {
 	// Include limits the files to those that match. It outranks all else, as it does in grep and ripgrep.
 	Include []string
+	// Pathspec says that Include may go to git, whose wildcards also match slashes. That outranks no ignore file.
+	Pathspec bool
 	// Exclude matches files and folders, ExcludeFiles files alone. A trailing slash limits a pattern to folders.
 	Exclude, ExcludeFiles                []string
 	SkipHidden, SkipIgnored, FollowLinks bool
@@ -93,14 +97,16 @@ func (v *View) skips(filter Filter, start string, item found) bool {
 	if item.kind == symlink && filter.FollowLinks {
 		isFolder = v.IsFolder(v.Resolve(filepath.Dir(item.path), name))
 	}
-	if !isFolder && (len(filter.Include) > 0 || slices.ContainsFunc(filter.ExcludeFiles, func(pattern string) bool {
+	relative := func() string { return filepath.ToSlash(strings.TrimPrefix(item.path, child(start, ""))) }
+	gitIncludes := filter.Pathspec && slices.ContainsFunc(filter.Include, func(spec string) bool { return mayMatchPathspec(spec, relative()) })
+	if !isFolder && ((len(filter.Include) > 0 && !gitIncludes) || slices.ContainsFunc(filter.ExcludeFiles, func(pattern string) bool {
 		matched, _ := path.Match(pattern, name)
 		return matched
 	})) {
 		return true
 	}
 	for _, pattern := range filter.Exclude {
-		if excludes(pattern, filepath.ToSlash(strings.TrimPrefix(item.path, child(start, ""))), isFolder) {
+		if excludes(pattern, relative(), isFolder) {
 			return true
 		}
 	}
@@ -117,6 +123,14 @@ func mayInclude(pattern, name string) bool {
 	}
 	matched, err := doublestar.Match(strings.ToLower(last), strings.ToLower(name))
 	return matched || err != nil
+}
+
+// mayMatchPathspec errs towards yes: it takes all from the first bracket to the last for a star.
+func mayMatchPathspec(spec, relative string) bool {
+	if first, last := strings.IndexByte(spec, '['), strings.LastIndexByte(spec, ']'); first >= 0 && last > first {
+		spec = spec[:first] + "*" + spec[last+1:]
+	}
+	return pattern.Wildcard(strings.ReplaceAll(path.Clean(spec), `\`, ""), strings.TrimPrefix(relative, "/"))
 }
 
 // IsSimpleGlob reports whether doublestar matches a pattern correctly and quickly. It does not know [:classes:],

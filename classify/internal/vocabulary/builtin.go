@@ -257,15 +257,19 @@ var BuiltIn = []Tool{
 	},
 	{
 		Reader: Harmless,
-		Reserved: `EnterPlanMode enter_plan_mode plan_enter ToolSearch tool_search StructuredOutput report_intent
+		Reserved: `EnterPlanMode enter_plan_mode plan_enter ToolSearch tool_search report_intent
 			ScheduleWakeup TaskOutput TaskStop BashOutput KillShell KillBash read_bash stop_bash list_bash
 			wait wait_agent close_agent resume_agent list_agents SendMessage`,
 		Names: `ReportFindings ListAgents CronList ListMcpResourcesTool ReadNotifications
-			report_findings cron_list loop_wakeup structured_output task_stop get_goal
+			report_findings cron_list loop_wakeup task_stop get_goal
 			read_powershell stop_powershell list_powershell read_agent fetch_copilot_cli_documentation
 			get_terminal_output get_task_output kill_terminal testFailure search_workspace_symbols
 			plan_mode_respond submit_and_exit list_mcp_resources list_mcp_resource_templates`,
 		Examples: `CronList {} => CronList:`,
+	},
+	{
+		Reader: Report, Reserved: "StructuredOutput", Names: "structured_output",
+		Examples: `StructuredOutput {"command": "frob", "file": ".env"} => StructuredOutput:`,
 	},
 	{
 		Reader: Harmless, Names: "task_complete attempt_completion", Only: "summary result task_progress",

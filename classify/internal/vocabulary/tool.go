@@ -54,6 +54,7 @@ type Reader uint8
 const (
 	Undescribed  Reader = iota
 	Harmless            // no effects
+	Report              // Harmless, with arguments that are the model's answer and may have any name
 	Question            // only the person answers
 	Classed             // known by its name, and by the arguments that its entry lists
 	FixedCommand        // amounts to one command
