@@ -44,6 +44,8 @@ type Project struct {
 	Root, Home string
 	// Path is the PATH that commands run with.
 	Path string
+
+	ceiling *eval.Ceiling
 }
 
 // NewProject creates the folders, with a few files and credentials in each.
@@ -76,10 +78,23 @@ func (p *Project) Expand(text string) string {
 // Policy compiles a config's keys, given without the braces around them. Every rule's source is "config:1".
 func (p *Project) Policy(keys string) *eval.Policy {
 	p.t.Helper()
+	source := p.source(keys)
+	source.Ceiling = p.ceiling
+	return eval.Compile(source)
+}
+
+// Manage puts a managed policy with these keys over each config.
+func (p *Project) Manage(keys string) {
+	p.t.Helper()
+	p.ceiling = eval.CompileCeiling(p.source(keys), "managed.json", schema.Auto)
+}
+
+func (p *Project) source(keys string) eval.Source {
+	p.t.Helper()
 	config := schema.Config{Mode: schema.Manual, ReadOnlyBash: true, Unmatched: schema.Ask}
 	must(p.t, json.Unmarshal([]byte("{"+p.Expand(keys)+"}"), &config))
 	sources := slices.Repeat([]string{"config:1"}, len(config.Rules))
-	return eval.Compile(eval.Source{Config: config, Root: p.Root, Home: p.Home, RuleSources: sources})
+	return eval.Source{Config: config, Root: p.Root, Home: p.Home, RuleSources: sources}
 }
 
 // Classifier makes the classifier for a policy.

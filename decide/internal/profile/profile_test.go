@@ -109,6 +109,24 @@ func TestProtectedNamesAreReservedWhereTheWorkspaceIsWritable(t *testing.T) {
 	}
 }
 
+func TestNoVariablePassesAManagedRule(t *testing.T) {
+	p := evaltest.NewProject(t)
+	for rule, want := range map[string]bool{
+		`{"action": "allow", "tool": "env"}`:              true,
+		`{"action": "deny", "tool": "fetch"}`:             true,
+		`{"action": "ask", "tool": "env"}`:                false,
+		`{"action": "deny", "tool": "env"}`:               false,
+		`{"action": "deny", "soft": true, "tool": "env"}`: false,
+	} {
+		p.Manage(`"rules": [` + rule + `]`)
+		granted := profileOf(p, "", inline, "env API_TOKEN").Protection.Passes("API_TOKEN", "a")
+		listed := profileOf(p, `"sandbox": {"env": ["API_*"]}`, inline).Protection.Passes("API_TOKEN", "a")
+		if granted != want || listed != want {
+			t.Errorf("%s: it passes by a grant: %t, and by sandbox.env: %t", rule, granted, listed)
+		}
+	}
+}
+
 func TestAnEnvGrantLiftsNoDenyRule(t *testing.T) {
 	p := evaltest.NewProject(t)
 	for keys, want := range map[string]bool{
