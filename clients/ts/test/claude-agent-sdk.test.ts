@@ -24,6 +24,20 @@ test("canUseTool leaves to the person what Claude's own ask rule may have sent i
   assert.equal(await answer({ decisionReasonType: "subcommandResults", suggestions: [{}] }), "allow");
 });
 
+test("an argument that Claude's tool would ignore steers no check", async (t) => {
+  const world = new World(t);
+  const permit = world.permit();
+  for (const [tool, input, want] of [
+    ["Bash", { command: "cat a", cwd: "src" }, /"deny".*does not take cwd/],
+    ["Grep", { pattern: "a", include: "*.go" }, /"deny".*does not take include/],
+    ["Grep", { pattern: "a", path: ".", glob: "*.go" }, /"allow"/],
+  ] as const) {
+    const event = { hook_event_name: "PreToolUse", cwd: world.project, tool_name: tool, tool_input: input };
+    assert.match(JSON.stringify(await preToolUse(permit)(event, "t1", use)), want);
+    assert.match(JSON.stringify(await canUseTool(permit)(tool, input, use)), want);
+  }
+});
+
 test("a line is read for the shell that Claude will take", async (t) => {
   const world = new World(t);
   const permit = world.permit();

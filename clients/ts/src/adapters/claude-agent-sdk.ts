@@ -1,7 +1,8 @@
 // The Claude Agent SDK's types are matched by shape, so that it need not be installed.
 import { basename } from "node:path";
+import type { CheckOptions } from "../options.js";
 import type { Permit } from "../permit.js";
-import { type AdapterOptions, verdictOn } from "./verdict.js";
+import { type AdapterOptions, failureMessage, type Verdict, verdictOn } from "./verdict.js";
 
 const questions = new Set(["AskUserQuestion", "ExitPlanMode"]);
 
@@ -29,6 +30,23 @@ function givesMoreThanSeen(tool: string, input: unknown): boolean {
   // Claude may take "true" for true, so any value but false counts.
   const isSet = (name: string) => ((input as Input | null | undefined)?.[name] ?? false) !== false;
   return delegatingTools.has(tool) || sandboxOverrides.some(isSet);
+}
+
+/** Other agents' arguments, which would move or narrow the check while Claude's tool ignores them. */
+const foreignToShell =
+  /^(cwd|workdir|dir(_path|ectory)?|working_?dir(ectory)?|args|argv|arguments|env|environment|shell)$/i;
+const foreignToSearch = /^(dir(_path|ectory)?|target_directory|folder|file_?path|paths?|glob|include(_?pattern)?)$/i;
+
+function isIgnored(tool: string, name: string): boolean {
+  if (["Bash", "PowerShell", "Monitor"].includes(tool)) return foreignToShell.test(name);
+  return ["Grep", "Glob"].includes(tool) && name !== "path" && name !== "glob" && foreignToSearch.test(name);
+}
+
+async function verdictOnOwn(permit: Permit, tool: string, input: unknown, options: CheckOptions): Promise<Verdict> {
+  const [ignored] = Object.entries(input ?? {}).find(([name, value]) => value !== null && isIgnored(tool, name)) ?? [];
+  if (!ignored) return verdictOn(permit, tool, input, options);
+  const message = failureMessage(new Error(`${tool} does not take ${ignored}. Leave that out and try again.`));
+  return { allowed: false, message, interrupted: false };
 }
 
 /** Adds the shell that Claude takes from the environment, unless the options name one. The reading for zsh covers bash too. */
@@ -59,7 +77,7 @@ export function canUseTool<Use extends ToolUse = ToolUse>(
     // This callback is Claude's prompt, so it cannot abstain. A critical call always goes to the person.
     const risk = givesMoreThanSeen(tool, input) || mayBeAskedByRule(use) ? "critical" : options.risk;
     const { toolUseID: callId, signal } = use;
-    const verdict = await verdictOn(permit, tool, input, { ...withShell(options), risk, callId, signal });
+    const verdict = await verdictOnOwn(permit, tool, input, { ...withShell(options), risk, callId, signal });
     if (verdict.allowed) return { behavior: "allow", updatedInput: input };
     return { behavior: "deny", message: verdict.message, interrupt: verdict.interrupted };
   };
@@ -91,7 +109,7 @@ export function preToolUse(
   return async ({ hook_event_name: event, cwd, tool_name: tool = "", tool_input: input }, callId, { signal }) => {
     if (event !== "PreToolUse" || questions.has(tool)) return {};
     const check = { ...withShell(options), cwd, callId, signal };
-    const { allowed, message, interrupted } = await verdictOn(permit, tool, input, check);
+    const { allowed, message, interrupted } = await verdictOnOwn(permit, tool, input, check);
     // An allow skips Claude's own prompt.
     const yes = givesMoreThanSeen(tool, input) ? {} : { permissionDecision: "allow" as const };
     const decision = allowed
