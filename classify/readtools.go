@@ -63,7 +63,7 @@ func readSearch(r *reading) {
 	if pattern, given := r.input.text(field{"pattern", "query"}); given {
 		r.Summary = pattern + " in " + r.Summary
 	}
-	if _, isBare := r.input.value.(string); isBare && !slices.Contains(folders, ".") { // it may as well be the pattern
+	if _, isBare := r.input.value.(string); isBare && !r.view.Exists(r.resolve(folders[0])) { // it is then the pattern
 		folders = append(folders, ".")
 	}
 	for _, folder := range folders {
