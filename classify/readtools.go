@@ -22,8 +22,12 @@ func readFile(r *reading) {
 // foldersOf gives where a listing or a search starts.
 func foldersOf(r *reading, args []argument) []string {
 	folders, _ := r.texts(args)
-	if folders = withoutEmpty(folders); len(folders) == 0 {
-		return []string{"."}
+	isEmptyInList := slices.ContainsFunc(args, func(arg argument) bool {
+		list, _ := arg.value.([]any)
+		return slices.Contains(list, "")
+	})
+	if folders = withoutEmpty(folders); len(folders) == 0 || isEmptyInList {
+		return append(folders, ".")
 	}
 	return folders
 }

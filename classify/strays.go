@@ -110,3 +110,24 @@ func knownArguments(r *reading) []field {
 		return nil
 	}
 }
+
+// readForeignArguments is for a tool that is taken to run nothing, and to have no arguments of these roles. A host may have
+// one of the same name that does what its arguments say.
+func readForeignArguments(r *reading, roles ...role) {
+	arguments, _ := r.input.value.(map[string]any)
+	foreign := map[string]any{}
+	for name, value := range arguments {
+		switch named := roleOf(name); {
+		case value == nil || value == "":
+		case named == commandRole || (field{"code", "script"}).matches(name):
+			readUnknown(r)
+			return
+		case slices.Contains(roles, named):
+			foreign[name] = value
+		}
+	}
+	whole := r.input
+	r.input = whole.with(foreign) // a prompt or a list of tasks may name anything
+	guessEffects(r, nil, effect.Read, effect.Write)
+	r.input = whole
+}

@@ -171,8 +171,10 @@ func (r *reading) readOnce() {
 		readDelete(r)
 	case vocabulary.Fetch:
 		readFetch(r)
+		readForeignArguments(r, pathRole)
 	case vocabulary.WebSearch:
 		readWebSearch(r)
+		readForeignArguments(r, pathRole)
 	case vocabulary.Variable:
 		readVariable(r)
 	case vocabulary.AgentNote:
@@ -207,24 +209,9 @@ func readUnknown(r *reading) {
 	guessEffects(r, nil, effect.Read, effect.Write)
 }
 
-// readHarmless reads an agent's bookkeeping. A host may have a tool of the same name that does what its arguments say.
+// readHarmless reads an agent's bookkeeping.
 func readHarmless(r *reading) {
-	arguments, _ := r.input.value.(map[string]any)
-	places := map[string]any{}
-	for name, value := range arguments {
-		switch named := roleOf(name); {
-		case value == nil || value == "":
-		case named == commandRole || (field{"code", "script"}).matches(name):
-			readUnknown(r)
-			return
-		case named == pathRole || named == urlRole:
-			places[name] = value
-		}
-	}
-	whole := r.input
-	r.input = whole.with(places) // a sub-agent's prompt or a list of tasks may name anything
-	guessEffects(r, nil, effect.Read, effect.Write)
-	r.input = whole
+	readForeignArguments(r, pathRole, urlRole)
 	if r.Tool == "task" {
 		readAttachedImages(r)
 	}

@@ -216,6 +216,8 @@ func TestAHarmlessNameHidesNoArgument(t *testing.T) {
 		{"wait", `{"script":"a()"}`, "wait: tool wait (unknown)"},
 		{"skill", `{"path":".env"}`, "skill: read P/.env; write P/.env; danger secret"},
 		{"task", `{"prompt":"a","command":""}`, "task: "},
+		{"fetch", `{"url":"https://example.com","output_path":".env"}`, "fetch: fetch example.com (network); read P/.env; write P/.env; danger secret"},
+		{"web_search", `{"query":"a","command":"frob"}`, "web_search: tool web_search (remote-read); tool web_search (unknown); run frob (unknown)"},
 		{"SendMessage", `{"to":".env","message":{"command":"frob"}}`, "SendMessage: "},
 	})
 }
@@ -240,6 +242,10 @@ func TestASearchCountsAsGitGrepRunsIt(t *testing.T) {
 
 func TestASearchsBareStringMayBeItsPattern(t *testing.T) {
 	newToolSite(t).check(t, nil, []toolRow{{"grep", `"TOKEN"`, "grep: read P/TOKEN; read P; read P/.env"}})
+}
+
+func TestAnEmptyEntryAmongFoldersIsTheWorkingFolder(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{{"grep", `{"pattern":"A","paths":["src",""]}`, "grep: read P/src; read P; read P/.env"}})
 }
 
 func TestAPatchForAnotherEnvironmentIsNoPlainEdit(t *testing.T) {
