@@ -107,6 +107,7 @@ func TestGitGrepMeetsOnlyWhatIsTracked(t *testing.T) {
 		t.Error("a path rule would meet the ignored .env")
 	}
 	git("add", "-f", ".env")
+	p.expect(t, "sensitive", "git -C src grep x -- :/")
 	if p.expect(t, "sensitive", "git grep x"); !reachesEnv() {
 		t.Error("a path rule would miss the tracked .env")
 	}

@@ -47,10 +47,11 @@ func TestARuleHoldsForWhatGitSearches(t *testing.T) {
 	for _, line := range []string{
 		"git grep x -- '*.db'", "git grep x -- 'da*'", "git grep x -- 'd*.db'", "git grep x main", "git grep x -- ':!src'",
 		"git grep x -- ':(glob)**/*.db'", "git grep x -- src :/data", "git grep -e x HEAD:data", "git diff -- 'da*'",
+		"cd src && git grep x -- :/", "git -C src grep x HEAD:", "git grep x src --", "git grep x HEAD:src HEAD",
 	} {
 		w.expect(line, "deny rule")
 	}
-	w.expect("git grep x -- '*.go'", "allow", "git grep x main -- src", "allow")
+	w.expect("git grep x -- '*.go'", "allow", "git grep x main -- src", "allow", "git grep x -- :/src", "allow")
 }
 
 func TestARuleOnEditsHoldsForHardLinksAndForWhatAFolderBrings(t *testing.T) {
@@ -90,6 +91,8 @@ func TestARuleHoldsHoweverAPathspecIsSpelled(t *testing.T) {
 		`git show HEAD -- 'dat\a/app.db'`, `git grep x -- src 'dat\a/app.db'`, "git grep x -- 'data?app.db'",
 		"git diff -- ':(icase)DATA/APP.DB'", "git rm -r ':!src'", "git stash push -- ':(exclude)src'", "git rm -r ':(top)'",
 		"git ls-files ':!*.go' | xargs cat", "cd src && git ls-files :/ | xargs cat", "cd src && git ls-files '../*.db' | xargs cat",
+		"git show HEAD -- 'dat[[:alpha:]]/app.db'", "cd data && git show HEAD -- :app.db", "git rm -r ':/!src'",
+		"git show HEAD -- data/gone.db", "git show HEAD:data/a:b.db",
 	} {
 		w.expect(line, "deny rule")
 	}

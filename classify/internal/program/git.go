@@ -9,7 +9,6 @@ import (
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
-	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 	"permit-rpc/classify/pattern"
 )
@@ -49,7 +48,10 @@ func usePathspec(c *call, use catalog.Use) {
 			}
 		}
 	}
-	paths := set.Add(pathsInPathspec(c.cmd, use.Word.Sample()), pathsInPathspec(c.cmd, use.Word.Filled(""))...)
+	paths := pathsOf(c.cmd, use.Word)
+	if isPath, _ := followsDashes(c, use); isPath && shows && len(paths) == 0 && use.Word.IsKnown() && !isExclusion(use.Word.Text) {
+		paths = append(paths, use.Word.Text) // a file that only the history has
+	}
 	if changes && use.Flag == "" && onlyExcludes(c.inv) {
 		paths = append(paths, repositoryOf(c.cmd))
 	}
@@ -102,33 +104,51 @@ func readMatches(c *call, glob string, filter place.Filter) {
 	c.rec.Touch(word.Literal(folderOfPattern(glob)), record.Use{Kind: effect.Read, Recursive: true, Filter: filter, IgnoresNewLinks: true})
 }
 
-// readSearched completes the reads of git grep, whose operands are patterns and revisions as well as paths.
+// isSearchedByGit reports whether a word is an operand of git grep, which may be a pattern or a revision as well as a path.
+func isSearchedByGit(c *call, use catalog.Use) bool {
+	return c.isGit() && c.inv.Paths.Recursive && use.Role == catalog.Read && use.Flag == ""
+}
+
+// readSearched records the reads of git grep's operands. If none is sure to narrow the search, it reads the whole folder.
 func readSearched(c *call) {
-	if !c.isGit() || !c.inv.Paths.Recursive || !c.inv.Has(catalog.Read) {
-		return
-	}
-	isNarrowed := false
+	isGiven, isNarrowed := false, false
 	for _, use := range c.inv.Uses {
-		if use.Role != catalog.Read || use.Flag != "" {
-			continue
+		if isSearchedByGit(c, use) {
+			isGiven, isNarrowed = true, searchPathspec(c, use) || isNarrowed
 		}
-		path, isPath := pathInPathspec(c.cmd, use.Word.Text)
-		switch {
-		case !use.Word.IsKnown():
-		case !isPath && !strings.Contains(path, `\`):
-			continue
-		case strings.Contains(path, `\`):
-			readMatches(c, beforeEscape(path), c.filter)
-		case strings.ContainsAny(path, "*?["):
+	}
+	if isGiven && !isNarrowed {
+		c.read(impliedRead("."))
+	}
+}
+
+// searchPathspec reports whether the operand is sure to be a path, and no revision.
+func searchPathspec(c *call, use catalog.Use) bool {
+	operand := use.Word.Text
+	isPlain := !strings.Contains(operand, ":")
+	if isPlain || !use.Word.IsKnown() {
+		c.read(use)
+	}
+	if use.Word.Shape > word.Token || use.Index == catalog.Implied {
+		return true
+	}
+	paths := pathsOf(c.cmd, use.Word)
+	for _, path := range paths {
+		if !isPlain {
+			c.read(impliedRead(path))
+		}
+		if isPattern(path) {
 			readMatches(c, path, c.filter)
-		case !c.cmd.view().Exists(c.rec.Resolve(use.Word.Text)):
-			continue
 		}
-		isNarrowed = true
 	}
-	if !isNarrowed {
-		c.rec.Touch(word.Literal("."), record.Use{Kind: effect.Read, Recursive: true, Filter: c.filter})
+	if follows, hasDashes := followsDashes(c, use); hasDashes {
+		return follows && len(paths) > 0
 	}
+	return (isPlain && isPattern(operand)) || c.cmd.view().Exists(c.rec.Resolve(operand))
+}
+
+func impliedRead(path string) catalog.Use {
+	return catalog.Use{Role: catalog.Read, Word: word.Literal(path), Index: catalog.Implied}
 }
 
 // comparesFolders reports whether git diff acts as with --no-index: it is given two paths, and there is no repository or

@@ -8,59 +8,76 @@ import (
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/set"
+	"permit-rpc/classify/internal/word"
 )
 
-// pathsInPathspec gives the path or pattern that an operand of git names. Escapes and magic such as icase are not
+// pathsOf is pathsInPathspec for a word whose holes may be filled or stay empty.
+func pathsOf(c *Command, operand word.Word) []string {
+	return set.Add(pathsInPathspec(c, operand.Sample()), pathsInPathspec(c, operand.Filled(""))...)
+}
+
+// pathsInPathspec gives the paths and patterns that an operand of git may name. Escapes and magic such as icase are not
 // followed: a pattern for all that they could match stands in.
 func pathsInPathspec(c *Command, operand string) (paths []string) {
-	path, isPath := pathInPathspec(c, operand)
-	if isPath {
-		paths = append(paths, path)
+	if isExclusion(operand) {
+		return nil
 	}
-	if isPath && strings.ContainsAny(path, "*?[") { // git drops "name/.." by its spelling, and **/ may be no folder
-		paths = set.Add(paths, filepath.Clean(strings.ReplaceAll(path, "**/", "*")))
+	for _, path := range readingsOfPathspec(c, operand) {
+		paths = set.Add(paths, path)
+		if isPattern(path) { // git drops "name/.." by its spelling, and **/ may be no folder
+			paths = set.Add(paths, filepath.Clean(strings.ReplaceAll(path, "**/", "*")))
+		}
+		if start, _, escapes := strings.Cut(path, `\`); escapes && filepath.Separator == '/' {
+			paths = set.Add(paths, start+"*")
+		}
 	}
-	isPlainGlob := isPath && strings.HasPrefix(operand, ":(glob)")
-	switch {
-	case isExclusion(operand):
-	case strings.HasPrefix(operand, ":(") && !isPlainGlob:
-		paths = append(paths, filepath.Join(repositoryOf(c), "*"))
-	case strings.Contains(path, `\`) && filepath.Separator == '/':
-		paths = append(paths, beforeEscape(path))
+	if strings.HasPrefix(operand, ":(") && (!strings.HasPrefix(operand, ":(glob)") || len(paths) == 0) {
+		paths = set.Add(paths, filepath.Join(repositoryOf(c), "*"))
 	}
 	return paths
 }
 
-// beforeEscape is a pattern for all that starts as the path does up to its first backslash.
-func beforeEscape(path string) string {
-	start, _, _ := strings.Cut(path, `\`)
-	return start + "*"
+// readingsOfPathspec leaves out a revision. A colon may end one, start magic, or be a part of a name or a pattern.
+func readingsOfPathspec(c *Command, operand string) (paths []string) {
+	if magic, found := strings.CutPrefix(operand, ":("); found {
+		if _, path, _ := strings.Cut(magic, ")"); path != "" {
+			return []string{path}
+		}
+		return nil
+	}
+	if path := strings.TrimPrefix(operand, ":"); !strings.HasPrefix(operand, ":/") && namesPath(c, path) {
+		paths = append(paths, path)
+	}
+	for _, colon := range [...]int{strings.IndexByte(operand, ':'), strings.LastIndexByte(operand, ':')} {
+		if colon < 0 {
+			break
+		}
+		path := strings.TrimLeft(operand[colon+1:], "/")
+		if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
+			path = filepath.Join(repositoryOf(c), path)
+		}
+		paths = set.Add(paths, path)
+	}
+	return paths
 }
 
-// pathInPathspec finds the path that an operand of git names, if it names one.
-func pathInPathspec(c *Command, operand string) (string, bool) {
-	if isExclusion(operand) || operand == "" {
-		return "", false
-	}
-	if magic, found := strings.CutPrefix(operand, ":("); found {
-		_, path, _ := strings.Cut(magic, ")")
-		return path, path != ""
-	}
-	colon := strings.LastIndexByte(operand, ':')
-	if colon < 0 {
-		isPath := c.Record.LooksLikePath(operand) || strings.ContainsAny(operand, "*?[") ||
-			place.IsSecretName(filepath.Base(operand))
-		return operand, isPath
-	}
-	path := strings.TrimLeft(operand[colon+1:], "/")
-	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
-		path = filepath.Join(repositoryOf(c), path)
-	}
-	return path, path != ""
+// namesPath tells a path from a revision.
+func namesPath(c *Command, text string) bool {
+	isSecret := !strings.Contains(text, ":") && place.IsSecretName(filepath.Base(text))
+	return isSecret || isPattern(text) || strings.Contains(text, `\`) || c.Record.LooksLikePath(text)
 }
+
+func isPattern(path string) bool { return strings.ContainsAny(path, "*?[") }
 
 func isExclusion(operand string) bool {
-	return strings.HasPrefix(operand, ":!") || strings.HasPrefix(operand, ":^") || strings.HasPrefix(operand, ":(exclude")
+	magic, hasMagic := strings.CutPrefix(operand, ":")
+	return hasMagic && (strings.IndexAny(strings.TrimLeft(magic, "/"), "!^") == 0 || strings.HasPrefix(magic, "(exclude"))
+}
+
+// followsDashes reports whether an operand comes after --, where it is no revision. hasDashes says that there is one.
+func followsDashes(c *call, use catalog.Use) (follows, hasDashes bool) {
+	dashes := slices.IndexFunc(c.cmd.Words(), func(w word.Word) bool { return w.Is("--") })
+	return dashes >= 0 && use.Index > dashes, dashes >= 0
 }
 
 // onlyExcludes reports whether git is given nothing but exclusions, and so takes all else. A first operand of stash may be

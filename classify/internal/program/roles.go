@@ -30,7 +30,9 @@ func (c *call) useWords() {
 func (c *call) use(use catalog.Use) {
 	switch use.Role {
 	case catalog.Read, catalog.List, catalog.Entry:
-		c.read(use)
+		if !isSearchedByGit(c, use) {
+			c.read(use)
+		}
 		reachRemovedByGit(c, use)
 	case catalog.Key:
 		c.useKey(use)
