@@ -253,3 +253,22 @@ func TestAGrantToDropLiftsNoRuleOnTheHost(t *testing.T) {
 	w.grant("danger", "db-drop")
 	w.expect("dropdb -h prod.test shop", "deny rule", "dropdb shop", "allow")
 }
+
+func TestAPackageManagersWordsAreReadInThePackagesFolder(t *testing.T) {
+	w := newWorld(t, `"mode": "auto", "rules": [{"action": "deny", "path": "web/vault/*.ts"}]`)
+	w.write("project/package.json", `{"workspaces": ["web", "pay"], "scripts": {"build": "vite build"}}`)
+	w.write("project/web/package.json", `{"name": "web", "scripts": {"build": "vite build"}}`)
+	w.write("project/pay/package.json", `{"name": "pay", "scripts": {"build": "git push --force"}}`)
+	w.write("project/web/vault/key.ts", "")
+	w.write("project/web/pages/index.ts", "")
+	w.expect(
+		"pnpm -F web exec prettier --write vault/key.ts", "deny rule", "yarn workspace web cat vault/key.ts", "deny rule",
+		"npm exec -w web -c 'cat vault/key.ts'", "deny rule", "pnpm -r exec eslint vault/key.ts", "deny rule",
+		"cd web/pages && npm run build -- vault/key.ts", "deny rule", "pnpm -F web exec tsc --outFile vault/key.ts", "deny rule",
+		"npm exec -w pay -c 'npm run build'", "deny danger", "npm run build --prefi pay", "deny danger",
+		"pnpm -F web exec vite build --outDir pages", "ask", "npm run build -w web -- --outDir pages", "ask",
+		"cd data && npm run build -- --outDir src", "ask",
+		"pnpm -F web exec prettier --write pages/index.ts", "allow", "npm run build -w web -- --outDir dist", "allow",
+		"npm --prefix web run build -- pages", "allow",
+	)
+}

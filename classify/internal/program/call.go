@@ -29,6 +29,8 @@ type call struct {
 	changesDatabase bool
 	// runsKnownTool says that the file which it runs was read by a catalog entry of its own.
 	runsKnownTool bool
+	// isInPackage is taken over from the command, so that it does not hold for what the package manager runs.
+	isInPackage bool
 	// scriptPublishes is a command in its package scripts that publishes.
 	scriptPublishes string
 	// scriptOutput is what the script printed that it handed to a shell, or nil if it handed none.
@@ -36,7 +38,9 @@ type call struct {
 }
 
 func newCall(c *Command, invocation *catalog.Invocation) *call {
-	return &call{cmd: c, rec: c.Record, inv: invocation}
+	made := &call{cmd: c, rec: c.Record, inv: invocation, isInPackage: c.isInPackage}
+	c.isInPackage = false
+	return made
 }
 
 // run records the effects of the program, and gives what it prints.
@@ -52,6 +56,7 @@ func (c *call) run() word.Word {
 	c.useWords()
 	readSearched(c)
 	packageScripts{c}.meetConfigs()
+	packageScripts{c}.readInPackages()
 	c.checkArguments()
 	if c.scriptPublishes != "" { // only now, so that an argument which says so makes it an action of its own
 		inv.Worsen(effect.Publish, "its script runs "+c.scriptPublishes)
@@ -116,7 +121,7 @@ func (c *call) nameOperand(index int) {
 func (c *call) changeDir() {
 	changed := false
 	for _, use := range c.inv.Uses {
-		if use.Role != catalog.Cd {
+		if use.Role != catalog.Cd || c.isInPackage {
 			continue
 		}
 		if changed && !c.isGit() { // git enters each in turn, and most others only the last

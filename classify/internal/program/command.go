@@ -60,6 +60,8 @@ type Command struct {
 	installed bool
 	// isOwnFile says that its program is a file that the project has written, whatever it is named after.
 	isOwnFile bool
+	// isInPackage says that it is a package manager, which has already entered the package that it selects.
+	isInPackage bool
 	// staysOnLoopback says that all it does on the network is to read from this machine.
 	staysOnLoopback bool
 	// startsShell says that it hands its variables to a script, which may change the folder.

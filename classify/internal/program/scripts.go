@@ -100,7 +100,7 @@ func (s packageScripts) reader() *npm.Reader {
 // selected gives the packages whose scripts the command may run.
 func (s packageScripts) selected() []*npm.Package {
 	selection := npm.Select(word.Strings(s.call.cmd.Words()[1:]))
-	if s.spansWorkspace() || !selection.IsEmpty() {
+	if (s.spansWorkspace() || !selection.IsEmpty()) && !s.call.isInPackage {
 		selection.WithDependencies = s.spansWorkspace() // a task may wait for the same task in those
 		return selection.Among(s.workspace())
 	}
@@ -145,6 +145,9 @@ func (s packageScripts) checkRead(err error) {
 // search searches the scripts that a task names, and all that they lead to.
 func (s packageScripts) search(packages []*npm.Package, task string, args []word.Word) {
 	queue, rec := &s.call.cmd.runner.scripts, s.call.rec
+	if s.call.isInPackage { // the first reading has searched them
+		return
+	}
 	if queue.draining { // the command of the line that began the search will come to them
 		queue.add(rec, packages, task, args)
 		return
