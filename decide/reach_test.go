@@ -272,3 +272,8 @@ func TestAPackageManagersWordsAreReadInThePackagesFolder(t *testing.T) {
 		"npm --prefix web run build -- pages", "allow",
 	)
 }
+
+func TestARuleOnEditsHoldsForAFolderThatACacheIsMovedTo(t *testing.T) {
+	w := newWorld(t, `"mode": "auto", "rules": [{"action": "deny", "tool": "edit", "path": "data/**"}]`)
+	w.expect("CARGO_TARGET_DIR=data/new cargo build", "deny rule", "CARGO_TARGET_DIR=src/new cargo build", "allow")
+}

@@ -109,7 +109,7 @@ func (c *Command) mayHoldCache(folder string) bool {
 // touchCache lets rules about paths see the folder that a cache is moved to.
 func (c *Command) touchCache(given envvar.Assignment) {
 	if envvar.PurposeOf(given) == envvar.CacheFolder {
-		c.Record.Touch(given.Value, record.Use{Kind: effect.Read, NamesOnly: true})
+		c.Record.Touch(given.Value, record.Use{Kind: effect.Read, NamesOnly: true, Amend: func(e *effect.Effect) { e.MayBeWritten = true }})
 	}
 }
 
