@@ -277,3 +277,10 @@ func TestARuleOnEditsHoldsForAFolderThatACacheIsMovedTo(t *testing.T) {
 	w := newWorld(t, `"mode": "auto", "rules": [{"action": "deny", "tool": "edit", "path": "data/**"}]`)
 	w.expect("CARGO_TARGET_DIR=data/new cargo build", "deny rule", "CARGO_TARGET_DIR=src/new cargo build", "allow")
 }
+
+func TestOnlyAReportOnThisProjectIsAPlainRead(t *testing.T) {
+	newWorld(t, "").expect(
+		"permit-rpc explain --cwd ../other ls", "ask", `permit-rpc status "$X"`, "ask", `permit-rpc status "--r$X"`, "ask",
+		"permit-rpc status --json", "allow", `permit-rpc explain "cat $X"`, "allow",
+	)
+}

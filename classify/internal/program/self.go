@@ -29,16 +29,25 @@ func runSelf(c *Command) word.Word {
 
 // recordReport is for a subcommand that changes nothing. What it shows of other projects is no plain read.
 func recordReport(c *Command) {
-	picksProjects := func(w word.Word) bool {
-		flag, _, _ := strings.Cut(w.Text, "=")
-		return flag == "--all" || flag == "--root" || flag == "--from"
-	}
-	if dir := c.Record.Dir; slices.ContainsFunc(c.Words(), picksProjects) || !dir.IsKnown() || !c.view().Inside(dir.Real) {
+	picksProjects := func(w word.Word) bool { return mayBeFlag(w, "--all", "--root", "--from", "--cwd", "--config") }
+	args := c.Words()[1:]
+	explainsOneWord := len(args) == 2 && args[0].Is("explain") // were that a flag, there would be nothing to explain
+	if dir := c.Record.Dir; (!explainsOneWord && slices.ContainsFunc(args, picksProjects)) ||
+		!dir.IsKnown() || !c.view().Inside(dir.Real) {
 		c.Record.Facts.Restrict(level.SuggestExact)
 		c.RecordRun(effect.Sensitive, "it may show the commands and settings of other projects")
 	} else {
 		c.RecordRun(effect.ReadOnly, "")
 	}
+}
+
+// mayBeFlag reports whether a word is one of the flags, or could be once its unknown parts are filled.
+func mayBeFlag(w word.Word, flags ...string) bool {
+	name, _, hasValue := strings.Cut(w.Prefix(), "=")
+	isOpen := w.Shape > word.Token || (!w.IsKnown() && name != "")
+	return slices.ContainsFunc(flags, func(flag string) bool {
+		return flag == name || (isOpen && !hasValue && strings.HasPrefix(flag, name))
+	})
 }
 
 func onlyReports(all []word.Word) bool {
