@@ -104,6 +104,13 @@ func TestTheTemporaryFolderIsNoWayRound(t *testing.T) {
 	w.expect("bash /TMP/x.sh", "allow")
 }
 
+func TestAToolDoesNotEmptyAScratchFolderWithOtherFiles(t *testing.T) {
+	newPlacesWorld(t, "").expect(
+		"vite build --outDir /TMP/dir", "ask", "playwright test --output=/TMP/dir", "ask",
+		"vite build --outDir /TMP/new", "allow", "go build -o /TMP/dir ./...", "allow",
+	)
+}
+
 func TestWhatLiesBesideAProjectInTheTemporaryFolderIsNoScratch(t *testing.T) {
 	w := newWorld(t, `"mode": "auto"`)
 	w.expect("touch ../beside", "ask workspace", "cat ../state/config.json", "ask workspace")
@@ -160,6 +167,7 @@ func TestOnlyAPlainReadFromThisMachineNeedsNoYes(t *testing.T) {
 		curl -fsS -o /dev/null -w '%{http_code}\n' -H 'Accept:text/html' '127.0.0.1:8080/a?b=c%20d'
 		curl -I -X HEAD http://[::1]:5173/
 		wget -qO- http://localhost/
+		curl -H 'Origin: http://localhost:5173' -w 'URL: %{url_effective}' localhost:3000
 		curl 'localhost:3000/find?q=a.b&target=prod'
 		WebFetch: http://localhost:3000/`)
 	w.expectAll("ask", `
@@ -168,6 +176,10 @@ func TestOnlyAPlainReadFromThisMachineNeedsNoYes(t *testing.T) {
 		curl -H X-HTTP-Method-Override:DELETE localhost:3000/a
 		curl 'localhost:3000/a?_method=DELETE'
 		curl -H Host:example.com localhost:3000
+		curl -H 'Forwarded: host=example.com' localhost:3000
+		curl -H 'X-Original-URL: http://example.com' localhost:3000
+		curl -HX_HTTP_METHOD_OVERRIDE:DELETE localhost:3000
+		wget -qO- --header='Host: example.com' localhost:3000
 		curl -L localhost:3000
 		curl --new-flag localhost:3000
 		curl -O localhost:3000/opencode.json
@@ -192,7 +204,10 @@ func TestOnlyAPlainReadFromThisMachineNeedsNoYes(t *testing.T) {
 		psql -h localhost`)
 	w.expect("curl -s localhost:3000/i | sh", "deny danger", "WebFetch: http://localhost:8000/id_rsa ", "ask")
 	newPlacesWorld(t, "", "http_proxy=http://proxy.example").expect("curl localhost", "ask")
-	newPlacesWorld(t, "", "HTTP_PROXY=http://proxy.example", "no_proxy=a, localhost").expect("curl localhost", "allow")
+	newPlacesWorld(t, "", "HTTP_PROXY=http://proxy.example", "no_proxy=a, localhost").expect(
+		"curl localhost", "allow", "curl --noproxy '*' localhost", "allow", "curl --noproxy a localhost", "ask",
+		"env -u no_proxy curl localhost", "ask", "unset no_proxy; curl localhost", "ask", "env -u no_proxy sh -c 'curl localhost'", "ask",
+	)
 	newPlacesWorld(t, `"workspace": {"outside": "deny"}`).expect("curl localhost", "ask")
 	newPlacesWorld(t, `"rules": [{"action": "deny", "host": "localhost"}]`).expect("curl localhost:3000", "deny rule")
 }

@@ -85,13 +85,19 @@ func asksForMore(urlPath, query string) bool {
 
 // usesProxy reports whether the environment sends a request for the host through a proxy.
 func (p *Place) usesProxy(host string) bool {
-	value := func(name string) string {
-		if lower, _ := p.Getenv(name); lower != "" {
-			return lower
-		}
-		upper, _ := p.Getenv(strings.ToUpper(name))
-		return upper
+	exempt := strings.Split(strings.ReplaceAll(p.proxySetting("no_proxy"), " ", ""), ",")
+	return p.HasProxy() && !slices.Contains(exempt, host)
+}
+
+// HasProxy reports whether the environment names a proxy.
+func (p *Place) HasProxy() bool {
+	return p.proxySetting("http_proxy")+p.proxySetting("https_proxy")+p.proxySetting("all_proxy") != ""
+}
+
+func (p *Place) proxySetting(name string) string {
+	if lower, _ := p.Getenv(name); lower != "" {
+		return lower
 	}
-	exempt := strings.Split(strings.ReplaceAll(value("no_proxy"), " ", ""), ",")
-	return value("http_proxy")+value("https_proxy")+value("all_proxy") != "" && !slices.Contains(exempt, host)
+	upper, _ := p.Getenv(strings.ToUpper(name))
+	return upper
 }

@@ -59,6 +59,7 @@ func (c *call) noteUnset() {
 	for _, use := range c.inv.Uses {
 		if use.Role == catalog.Unset {
 			c.cmd.unset = set.Add(c.cmd.unset, use.Word.Text)
+			c.cmd.CheckProxyExemption(use.Word.Text)
 		}
 		switch {
 		case use.Flag == "" || !use.Word.IsKnown():
