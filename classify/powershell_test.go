@@ -274,3 +274,31 @@ func TestPowerShellKnowsTheFileThatACmdletReallyChanges(t *testing.T) {
 		"unknown": {`Move-Item src d; Remove-Item d`, `mkdir d; Move-Item src d; Remove-Item d`},
 	})
 }
+
+func TestPowerShellExpandsOnlyPlainPatterns(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "keys/id_rsa", "")
+	p.expectInPowerShell(t, map[string][]string{
+		"read": {
+			`gc src/[a-z]*.go`, `gc 'src/[id]/[...slug].go'`, `cd src; gc .\..\docs\*.md`, `gc src/../go.mod`, `head src/[A-Z0-9]*`,
+			"$text = 'Mend **all** of `src` [ ]'; git log --grep $text",
+		},
+		"outside": {`gc keys/id[A-z]rsa`, `gc keys/id[Z-a]rsa`, `gci 's*/../docs/..' -Recurse`, `gci docs/x]/.. -Recurse`},
+		"unknown": {`head keys/id[A-z]rsa`, "head certs/``s*", `head docs/x]/..`},
+	})
+}
+
+func TestPowerShellCopiesAsItsCmdletsDo(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"edit":    {`Copy-Item go.mod,README.md docs`, `mkdir d; Copy-Item go.mod,README.md d/`, `Copy-Item src/ docs -Recurse`, `Copy-Item src/main.go .`},
+		"outside": {`Copy-Item src/./ docs -Recurse`, `cd src; Copy-Item . ../docs -Recurse`},
+		"inline":  {`Copy-Item go.mod,README.md x.ps1; ./x.ps1`, `Copy-Item go.mod x.ps1/; ./x.ps1`},
+	})
+}
+
+func TestPowerShellTakesNoListedVariableForAFile(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read":    {`(gi env:CI).Value`, `gci env:CI | select Name, Value`},
+		"outside": {`gi data.csv,env:PATH | Clear-Content`},
+	})
+}

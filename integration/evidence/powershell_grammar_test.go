@@ -45,6 +45,6 @@ var powerShellRules = grammar{
 	"path": {
 		"‹plain›", "‹plain›", "‹plain›", "'‹plain›'", `.\‹plain›`, `‹folder›\‹plain›`, `‹folder›\*`, `‹folder›\..\‹plain›`, "*.md", "*.txt", ".E*", "'.[e]nv'",
 		".e`nv", `$PWD\‹plain›`, `"$HOME/.netrc"`, "(Join-Path ‹folder› ‹plain›)", "('.e' + 'nv')", "env:API_TOKEN",
-		`‹folder›\*\`, "‹folder›/*/x/..", "FileSystem::‹folder›/*", "cert'[s]'/*", `(Join-Path . '‹folder›\‹plain›')`,
+		`‹folder›\*\`, "‹folder›/*/x/..", "FileSystem::‹folder›/*", "cert'[s]'/*", "cert[A-z]/*", "‹folder›/x]/..", `(Join-Path . '‹folder›\‹plain›')`,
 	},
 }

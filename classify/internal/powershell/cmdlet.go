@@ -75,9 +75,11 @@ func takesEveryProperty(b *binding) bool {
 }
 
 // listsKnownPaths reports whether the files that a cmdlet outputs lie in the folders that it was seen to list. They do not
-// if it makes them, or lists what an earlier command has listed.
+// if it makes them, lists what an earlier command has listed, or lists what is no file, such as env:PATH.
 func listsKnownPaths(words []word.Word, b *binding) bool {
-	return b.cmdlet.Find("-Path")[0].Role == catalog.List && !slices.ContainsFunc(words, func(w word.Word) bool { return w.Shape == word.Names })
+	return b.cmdlet.Find("-Path")[0].Role == catalog.List &&
+		!slices.ContainsFunc(words, func(w word.Word) bool { return w.Shape == word.Names }) &&
+		!slices.ContainsFunc(b.get("-Path", "-LiteralPath").items, func(w word.Word) bool { return providerOf(w) != "" })
 }
 
 // searchStarted finds the dangers in the program that Start-Process starts, whose arguments it joins with spaces.

@@ -174,7 +174,7 @@ func isCutForProgram(a argument) bool {
 
 // checkOptionValues is for an alias whose program may take a parameter for flags, and so its value for one more file.
 func (c *command) checkOptionValues(b *binding) {
-	isUnclear := func(w word.Word) bool { return !w.IsKnown() || isRespelledPattern(w) }
+	isUnclear := func(w word.Word) bool { return !w.IsKnown() || c.isRespelledPattern(w) }
 	mayBeFile := func(each boundValue) bool {
 		return each.value != nil && !isPathRole(each.parameter.Role) && slices.ContainsFunc(each.value.words(), isUnclear)
 	}
@@ -195,7 +195,7 @@ func (c *command) readOperands() {
 			if operand.StartsWithDash() {
 				c.program.Record.Opaque(effect.Unknown, "the program of this name takes "+word.Excerpt(operand.String())+" for a flag")
 			}
-			if isRespelledPattern(operand) {
+			if c.isRespelledPattern(operand) {
 				operand = word.Any(operand)
 			}
 			for _, file := range expanded(c.program.Record, operand) {

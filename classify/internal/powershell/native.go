@@ -77,8 +77,8 @@ func (c *command) whyUnclear(name string) string {
 			return "versions of PowerShell differ on how a program gets " + word.Excerpt(c.in.text[c.span.Start:c.span.End])
 		case each.value != nil && slices.ContainsFunc(each.value.words(), func(w word.Word) bool { return w.Is("--%") }):
 			return "--% changes how the later arguments are split"
-		case !isQuoted(each.syntax) && slices.ContainsFunc(each.words(), isRespelledPattern):
-			return "PowerShell rewrites a path with a wildcard before it expands it"
+		case !isQuoted(each.syntax) && slices.ContainsFunc(each.words(), c.isRespelledPattern):
+			return "PowerShell may expand its pattern to other files"
 		case mayBeBatchFile && each.value != nil && slices.ContainsFunc(each.value.words(), meansMoreToCmd):
 			return "if it is a batch file, cmd would read its argument as a command"
 		}
@@ -98,12 +98,25 @@ func isQuoted(expression syntax.Expression) bool {
 }
 
 // isRespelledPattern picks the patterns that neither spelling expands as PowerShell does on Linux: it takes a backslash
-// for a slash beside brackets too, cleans the path first, and knows its own names for the file system.
-func isRespelledPattern(w word.Word) bool {
+// for a slash beside brackets too, cleans the path first, and has its own escapes and names for the file system.
+func (c *command) isRespelledPattern(w word.Word) bool {
 	if provider := providerOf(w); provider == "temp:" || strings.HasSuffix(provider, "filesystem:") {
 		return true
 	}
-	return cleanedPattern(w) != w || (strings.Contains(w.Text, `\`) && strings.Contains(w.Text, "["))
+	if cleanedPattern(w) != w || (strings.Contains(w.Text, `\`) && strings.Contains(w.Text, "[")) {
+		return true
+	}
+	return isOddPattern(w) && c.mayMatchFile(w)
+}
+
+// mayMatchFile reports whether any path starts as a pattern does. None starts as the body of a pull request does.
+func (c *command) mayMatchFile(pattern word.Word) bool {
+	if !pattern.IsKnown() || strings.Contains(slashed(pattern).Text, "/..") {
+		return true
+	}
+	start := word.Literal(pattern.Text[:strings.IndexAny(pattern.Text, "*?[]`")] + "*")
+	matches := expanded(c.program.Record, start)
+	return len(matches) != 1 || matches[0] != start
 }
 
 // meansMoreToCmd reports whether a batch file's argument has an operator outside quotes, or a variable.

@@ -3,7 +3,10 @@ package powershell
 import (
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"permit-rpc/classify/effect"
@@ -47,14 +50,12 @@ func filePaths(rec *record.Command, given word.Word, literal bool) []word.Word {
 		return []word.Word{given}
 	}
 	if providerOf(given) != "" || strings.Contains(given.Text, "`") {
-		unknown := word.Any(given)
-		unknown.Source = given.String()
-		return []word.Word{unknown}
+		return []word.Word{unknownPath(given)}
 	}
 	given = slashed(given)
 	given.Text = rec.Recorder.View.ExpandHome(given.Text)
 	if folder := strings.TrimSuffix(given.Text, "/."); folder != "" && !strings.HasSuffix(folder, ":") {
-		given.Text = folder // Copy-Item copies the folder itself, where cp would copy what is in it
+		given.Text = folder // it may be a file
 	}
 	readings := []word.Word{given}
 	if given.IsKnown() && strings.Contains(given.Text, "..") { // PowerShell drops link/.. before the system sees it
@@ -80,7 +81,39 @@ func filePaths(rec *record.Command, given word.Word, literal bool) []word.Word {
 			paths = set.Add(paths, each)
 		}
 	}
+	if isOddPattern(given) { // the matches still count for their dangers
+		paths = append(paths, unknownPath(given))
+	}
 	return paths
+}
+
+func unknownPath(given word.Word) word.Word {
+	unknown := word.Any(given)
+	unknown.Source = given.String()
+	return unknown
+}
+
+// plainPattern has *, ? and classes such as [id] or [a-z]. A range over anything else changes when letter case is ignored.
+var plainPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^([^][`]|" + `\[([\w.,]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d)+\])*$`)
+})
+
+// isOddPattern picks all that PowerShell takes for a pattern, unless it is a plain one with .. at its start alone.
+func isOddPattern(w word.Word) bool {
+	if !strings.ContainsAny(w.Text, "*?[]") {
+		return false
+	}
+	names := strings.Split(slashed(w).Text, "/")
+	for names[0] == "." || names[0] == ".." {
+		names = names[1:]
+	}
+	return slices.Contains(names, "..") || !plainPattern().MatchString(w.Text)
+}
+
+// endsInName reports whether a path spells the name that a copy of it gets. Copy-Item . copies the folder itself, where cp copies what is in it.
+func endsInName(w word.Word) bool {
+	name := path.Base(slashed(w).Text)
+	return name != "." && name != ".."
 }
 
 // cleanedPattern is a pattern as PowerShell expands it. It first drops name/.. and a slash at the end, so */ matches files too.

@@ -35,6 +35,8 @@ type call struct {
 	scriptPublishes string
 	// scriptOutput is what the script printed that it handed to a shell, or nil if it handed none.
 	scriptOutput *word.Word
+	// isCmdlet says that PowerShell runs it itself.
+	isCmdlet bool
 }
 
 func newCall(c *Command, invocation *catalog.Invocation) *call {

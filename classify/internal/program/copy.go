@@ -66,7 +66,8 @@ func readingsOfCopy(c *call, destination catalog.Use, resolved string, sources i
 		inside.intoFolder, inside.mayBeNew = true, !isFolder && destination.Flag == "" && (mustBeFolder || sources > 1)
 		readings = append(readings, inside)
 	}
-	if !isFolder && !mustBeFolder && sources == 1 {
+	// Where cp refuses, Copy-Item writes each source over the destination.
+	if !isFolder && (c.isCmdlet || (!mustBeFolder && sources == 1)) {
 		readings = append(readings, at)
 	}
 	return readings

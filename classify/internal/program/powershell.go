@@ -18,7 +18,9 @@ import (
 func (c *Command) RunCmdlet(cmdlet *catalog.Cmdlet) (output word.Word, prints catalog.Prints) {
 	c.Record.Facts.StartAction(cmdlet.Name, c.Words()[1:])
 	invocation := cmdlet.Read(c.Words(), c.Input.Piped)
-	return newCall(c, invocation).run(), invocation.Prints
+	call := newCall(c, invocation)
+	call.isCmdlet = true
+	return call.run(), invocation.Prints
 }
 
 // RunAliased calls runCmdlet for an alias such as rm, and adds what the program of that name would do on Linux and macOS.
