@@ -96,6 +96,7 @@ func TestWhichLevelsCoverACommand(t *testing.T) {
 		{"docker exec", `docker exec db psql -c "$SQL"`, false},
 		{"cmd", `cmd /c rd "/$X" src`, false},
 		{"cmd", `cmd /c rd src`, true},
+		{"tar", `tar x"$X" archive.tar.gz`, false},
 		{"docker exec", `docker exec "web-$N" ls "/srv/$DIR"`, true},
 		{"python3", "python3 -c 1", false},
 		{"make test", "make test deploy", false},

@@ -268,8 +268,9 @@ func TestAPackageManagersWordsAreReadInThePackagesFolder(t *testing.T) {
 		"npm exec -w pay -c 'npm run build'", "deny danger", "npm run build --prefi pay", "deny danger",
 		"pnpm -F web exec vite build --outDir pages", "ask", "npm run build -w web -- --outDir pages", "ask",
 		"cd data && npm run build -- --outDir src", "ask",
+		"turbo run build -F web -- vault/key.ts", "deny rule", "turbo run build -F web -- --outDir pages", "ask",
 		"pnpm -F web exec prettier --write pages/index.ts", "allow", "npm run build -w web -- --outDir dist", "allow",
-		"npm --prefix web run build -- pages", "allow",
+		"npm --prefix web run build -- pages", "allow", "turbo run build -F web -- --outDir dist", "allow",
 	)
 }
 

@@ -35,7 +35,11 @@ func (r *reader) readFlag() bool {
 		if !r.readWhole(text) {
 			r.readCluster(text, 1)
 		}
-	case r.leaf().style == "tar" && r.at == 1 && current.IsKnown():
+	case r.leaf().style == "tar" && r.at == 1:
+		if !current.IsKnown() {
+			r.noteUncertain(current.String() + " cannot be worked out, and could be any flag")
+			return false
+		}
 		r.readCluster(text, 0)
 	default:
 		return r.readKeyword(text)

@@ -150,7 +150,9 @@ func (c *call) runTask(use catalog.Use) {
 		c.cmd.SearchScript(task, c.cmd.Here())
 		c.rec.Opaque(effect.Inline, "its argument could end up in a shell line")
 	}
-	if strings.ContainsAny(task.Text, "=/") {
+	if at := c.dashes(); at >= 0 && at < use.Index { // the runner passes it on to the task's tool
+		c.usePossiblePath(use)
+	} else if strings.ContainsAny(task.Text, "=/") {
 		c.rec.TouchIfPath(task, c.inv.Class)
 	}
 	if !strings.Contains(task.Text, "=") {
@@ -163,6 +165,11 @@ func (c *call) runTask(use catalog.Use) {
 	if tasksAreScripts && use.Role != catalog.Script { // which is searched along with its arguments
 		packageScripts{c}.searchTask(task.Text)
 	}
+}
+
+// dashes gives the index of the first --, or -1.
+func (c *call) dashes() int {
+	return slices.IndexFunc(c.cmd.Words(), func(w word.Word) bool { return w.Is("--") })
 }
 
 // checkTaskName makes a task ask when its name says that it reaches beyond the project.

@@ -45,7 +45,7 @@ func (s packageScripts) run(use catalog.Use) {
 // argumentsOf gives the words that the runner passes on to a script.
 func (s packageScripts) argumentsOf(script catalog.Use) []word.Word {
 	if script.Index == catalog.Implied { // npm test -- x
-		script.Index = slices.IndexFunc(s.call.cmd.Words(), func(w word.Word) bool { return w.Is("--") })
+		script.Index = s.call.dashes()
 	}
 	if script.Index < 0 {
 		return nil
