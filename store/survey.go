@@ -72,10 +72,14 @@ func (v *survey) addCall(call *classify.Call) {
 			if !filepath.IsAbs(path) {
 				continue
 			}
-			if !e.Folder {
-				path = filepath.Dir(path)
+			if e.Folder {
+				v.addFolder(path)
+				continue
 			}
-			v.addFolder(path)
+			v.addFolder(filepath.Dir(path))
+			if !v.store.isElsewhere(path) { // a folder that is missing here may be about to be checked out
+				v.addCounterparts(path, v.worktreeOf(filepath.Dir(path)))
+			}
 		}
 		if e.Below != nil {
 			v.addTree(e)
@@ -93,10 +97,15 @@ func (v *survey) addFolder(folder string) {
 	if top != "" && !known {
 		v.tops = append(v.tops, top)
 	}
+	v.addCounterparts(folder, top)
+	v.addConfigsFrom(folder)
+}
+
+// addCounterparts adds the configs in and above the counterparts of a folder, which lies in the worktree top.
+func (v *survey) addCounterparts(folder, top string) {
 	for _, other := range v.counterparts(top) {
 		v.addConfigsFrom(rebase(folder, top, other))
 	}
-	v.addConfigsFrom(folder)
 }
 
 // isElsewhere reports whether a folder is on another share than the project. To look there would contact its host.
@@ -181,12 +190,7 @@ func mark[K comparable](set *map[K]bool, key K) bool {
 func (v *survey) addTree(e *effect.Effect) {
 	top, indexed := v.worktreeOf(e.Subject), true
 	if mark(&v.trees, e.Subject) && v.hasLinkedWorktrees() {
-		for _, inner := range v.store.repository.Worktrees(e.Subject) {
-			v.addFolder(inner)
-			if inner != top && mayEnter(e, inner) {
-				indexed = v.addTracked(inner, inner) && indexed
-			}
-		}
+		indexed = v.addWorktreesBelow(e, top)
 	}
 	for _, other := range v.counterparts(top) {
 		indexed = v.addTracked(other, rebase(e.Subject, top, other)) && indexed
@@ -203,9 +207,27 @@ func (v *survey) addTree(e *effect.Effect) {
 		v.addWalked(e, untrackedDepth)
 	default: // the search for secrets has walked that far already
 		for _, folder := range e.Subfolders {
-			v.addIfConfigIn(folder, e)
+			v.addIfConfigIn(folder)
 		}
 	}
+}
+
+// addWorktreesBelow adds the worktrees inside an effect's folder, which lies in the worktree top. For each that the effect
+// enters it adds the configs tracked there and in its counterparts, and reports whether those could be listed.
+func (v *survey) addWorktreesBelow(e *effect.Effect, top string) (indexed bool) {
+	var entered []string
+	for _, inner := range v.store.repository.Worktrees(e.Subject) {
+		v.addFolder(inner)
+		if inner != top && mayEnter(e, inner) {
+			entered = append(append(entered, inner), v.counterparts(inner)...)
+		}
+	}
+	slices.Sort(entered)
+	indexed = true
+	for _, each := range slices.Compact(entered) {
+		indexed = v.addTracked(each, each) && indexed
+	}
+	return indexed
 }
 
 func onlySearches(e *effect.Effect) bool { return e.Kind == effect.Read && !e.ChangedByGit }
@@ -266,21 +288,21 @@ func (v *survey) addWalked(e *effect.Effect, depth int) {
 			return false // the walk goes level by level
 		}
 		if isFolder {
-			v.addIfConfigIn(path, e)
+			v.addIfConfigIn(path)
 		}
 		return true
 	})
 }
 
 // addIfConfigIn looks into a folder that an effect reaches, and into its counterparts, whose configs it may lack.
-func (v *survey) addIfConfigIn(folder string, e *effect.Effect) {
+func (v *survey) addIfConfigIn(folder string) {
 	add := func(folder string) {
 		if !v.overflowed && !v.searched[folder] && v.store.finder.in(folder, false) != nil {
 			v.addConfigsFrom(folder)
 		}
 	}
 	add(folder)
-	top := v.worktreeOf(e.Subject)
+	top := v.worktreeOf(filepath.Dir(folder))
 	for _, other := range v.counterparts(top) {
 		add(rebase(folder, top, other))
 	}

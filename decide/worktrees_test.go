@@ -1,0 +1,55 @@
+package decide
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+func (w *world) git(args ...string) {
+	w.t.Helper()
+	command := exec.Command("git", append([]string{"-C", w.root, "-c", "user.name=T", "-c", "user.email=t@example.com"}, args...)...)
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	if out, err := command.CombinedOutput(); err != nil {
+		w.t.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+}
+
+// newBranchedWorld has the worktree trees/old, on a commit that has none of the main worktree's files.
+func newBranchedWorld(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t, `"mode": "auto"`)
+	if err := os.RemoveAll(w.root + "/.git"); err != nil {
+		t.Fatal(err)
+	}
+	w.git("init")
+	w.git("commit", "--allow-empty", "-m", "first")
+	w.git("worktree", "add", "trees/old")
+	return w
+}
+
+func TestTheMainWorktreesConfigsHoldInOneThatASearchEnters(t *testing.T) {
+	t.Parallel()
+	for folder, tracked := range map[string]bool{"a/b/pay": true, "pay": false} {
+		w := newBranchedWorld(t)
+		w.write("project/trees/old/"+folder+"/ledger/a.txt", "text\n")
+		w.expect("grep -r text trees", "allow")
+		w.write("project/"+folder+"/.permit.json", `{"rules": [{"action": "deny", "path": "./ledger"}]}`)
+		if tracked {
+			w.git("add", folder)
+		}
+		w.expect("grep -r text trees", "deny rule", "tar cf all.tar trees", "deny rule", "grep -r text src", "allow")
+	}
+}
+
+func TestAConfigHoldsInAFolderThatTheLineChecksOut(t *testing.T) {
+	t.Parallel()
+	w := newBranchedWorld(t)
+	w.write("project/pay/.permit.json", `{"rules": [{"action": "deny", "command": "npm test *"}]}`)
+	w.expect(
+		"git worktree add trees/new && cd trees/new/pay && npm test", "deny rule",
+		"git worktree add trees/new && npm --prefix trees/new/pay test", "deny rule",
+		"git -C trees/old merge topic && cd trees/old/pay && npm test", "deny rule",
+		"git worktree add trees/new && cd trees/new/src && npm test", "allow",
+	)
+}
