@@ -86,13 +86,15 @@ func (e *Engine) withRun(o *eval.Outcome, result schema.CheckResult) schema.Chec
 	return result
 }
 
-// protectedNames takes in the configs that a search of the whole workspace would meet.
+// protectedNames takes in the configs and worktrees that a search of all that the command is shown would meet.
 func (e *Engine) protectedNames(o *eval.Outcome) (profile.Names, error) {
 	state := e.store.State(o.Request.Params.Session)
 	base := e.compile(state.Config)
 	state = e.store.StateFor(state, &o.Request.Call)
-	for _, root := range o.Policy.Workspace {
-		search := base.classifier.Classify(schema.CheckParams{Tool: "grep", Input: map[string]any{"pattern": "x", "path": root}}, nil)
+	shown := slices.Concat(o.Confinement.Readable, o.Confinement.Writable)
+	slices.Sort(shown)
+	for _, path := range slices.Compact(shown) {
+		search := base.classifier.Classify(schema.CheckParams{Tool: "grep", Input: map[string]any{"pattern": "x", "path": path}}, nil)
 		state = e.store.StateFor(state, &search)
 	}
 	compiled := base

@@ -106,6 +106,23 @@ func TestAReadGrantShowsItsSecret(t *testing.T) {
 	}
 }
 
+func TestRulesHoldInAFolderThatAGrantShows(t *testing.T) {
+	t.Parallel()
+	w := newConfinedWorld(t)
+	w.outside("git worktree add -q ../shown/feature && mkdir -p ../shown/feature/web/private ../shown/other/private")
+	w.Write("../shown/other/.permit.json", `{"rules": [{"action": "deny", "path": "./private"}]}`)
+	w.Run("", "grants", "add", "read", "../shown", "--scope", "project")
+	if output, succeeded := w.run(schema.ProfileReadOnly, hidden("cat ../shown/feature/README.md")); !succeeded {
+		t.Errorf("the folder is not shown: %s", output)
+	}
+	for _, path := range []string{"../shown/feature/web/private/a.txt", "../shown/other/private/a.txt"} {
+		w.Write(path, canary)
+		if output, _ := w.run(schema.ProfileReadOnly, hidden("cat "+path)); strings.Contains(output, canary) {
+			t.Errorf("%s is read inside", path)
+		}
+	}
+}
+
 func TestProjectCodeWritesOnlyTheWorkspace(t *testing.T) {
 	t.Parallel()
 	w := newConfinedWorld(t, "--mode", "auto")

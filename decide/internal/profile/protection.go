@@ -18,7 +18,7 @@ import (
 
 // Names knows the paths that a policy may protect.
 type Names struct {
-	// Policy has the restrictions of every config in the workspace, since confined code may go anywhere in it.
+	// Policy has the restrictions of every config in the folders that are shown, since confined code may go anywhere in them.
 	Policy     *eval.Policy
 	Classifier *classify.Classifier
 	// Managed classifies by the managed file alone. It may be nil.
