@@ -179,7 +179,7 @@ func TestTheSandboxShowsNothingThatTheManagedFileRestricts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := profile.Of(o.Confinement, names, "")
+		p := profile.Of(o, names, "")
 		for what, got := range map[string]bool{
 			"the home folder": slices.Contains(p.Readable, w.home),
 			"a folder in it":  len(p.Writable) > 0,
@@ -210,7 +210,7 @@ func TestNoGrantShowsTheSandboxWhatAManagedRuleRestricts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, secret := profile.Of(o.Confinement, names, "").Protection, w.root+"/conf/.env"
+		p, secret := profile.Of(o, names, "").Protection, w.root+"/conf/.env"
 		if !names.MayProtect(secret, false) || p.Level(secret, false) != sandbox.Hidden || p.Passes("API_TOKEN", "a") != c.passesToken {
 			t.Errorf("%s is lifted", c.rule)
 		}

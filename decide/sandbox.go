@@ -74,7 +74,7 @@ func (e *Engine) withRun(o *eval.Outcome, result schema.CheckResult) schema.Chec
 	}
 	started := e.confiner.newRun()
 	command := sandbox.Command{
-		Argv: o.Request.Call.Argv(), Dir: o.Request.Call.Cwd, Profile: profile.Of(c, names, e.store.GitDir()),
+		Argv: o.Request.Call.Argv(), Dir: o.Request.Call.Cwd, Profile: profile.Of(o, names, e.store.GitDir()),
 	}
 	argv, err := e.confiner.sandbox.Prepare(command, func(refused []sandbox.Refusal) string {
 		return e.ended(started, session, c.Key, refused)

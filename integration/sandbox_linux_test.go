@@ -123,6 +123,27 @@ func TestRulesHoldInAFolderThatAGrantShows(t *testing.T) {
 	}
 }
 
+func TestANestedConfigClosesItsFolderToCodeThatDoesNotNameIt(t *testing.T) {
+	t.Parallel()
+	w := newConfinedWorld(t, "--mode", "auto")
+	for folder, config := range map[string]string{
+		"unread": `{"rules": [{"action": "deny", "tool": "read"}]}`,
+		"broken": `{"rules": [{"action": "deny", "path": "a.txt"}`,
+		"frozen": `{"rules": [{"action": "deny", "tool": "edit"}]}`,
+		"open":   `{"rules": [{"action": "deny", "tool": "fetch"}]}`,
+	} {
+		w.Write(folder+"/.permit.json", config)
+		w.Write(folder+"/a.txt", folder+"\n")
+	}
+	w.Write("task.sh", `for each in unread broken frozen open; do cat $each/a.txt; touch $each/new; done 2>/dev/null`)
+	if output, _ := w.run(schema.ProfileWorkspace, "sh task.sh"); !strings.HasPrefix(output, "frozen\nopen\n") {
+		t.Errorf("it read %q", output)
+	}
+	if made := w.outside("ls */new"); made != "open/new\n" {
+		t.Errorf("it made %q", made)
+	}
+}
+
 func TestProjectCodeWritesOnlyTheWorkspace(t *testing.T) {
 	t.Parallel()
 	w := newConfinedWorld(t, "--mode", "auto")

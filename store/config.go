@@ -78,6 +78,16 @@ func (c *Config) RestrictingFiles() (paths []string) {
 	return paths
 }
 
+// BrokenFiles lists those of RestrictingFiles in which something could not be read that might have been a restriction.
+func (c *Config) BrokenFiles() (paths []string) {
+	for _, file := range slices.Concat(c.above, c.nested) {
+		if slices.ContainsFunc(file.Problems, func(problem layers.Problem) bool { return !problem.Harmless }) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
 // IsSet reports whether a file sets the dotted key, such as "judge.model".
 func (c *Config) IsSet(key string) bool { return len(c.sources[key]) > 0 }
 

@@ -171,5 +171,8 @@ func restrictsAllSecrets(rule schema.Rule) bool {
 // PathRule returns the strictest deny or ask rule that a shell command would meet by reading or writing a path, or nil.
 func (p *Policy) PathRule(e *effect.Effect) *schema.Rule { return p.rules.OnPath(e) }
 
+// RestrictsFolder reports whether the config in the effect's folder has a rule against the effect that names no path.
+func (p *Policy) RestrictsFolder(e *effect.Effect) bool { return p.rules.OnFolder(e) }
+
 // GuardedPaths lists the paths that deny and ask rules name in full, or as the folder that their wildcards start from.
 func (p *Policy) GuardedPaths() []string { return p.rules.GuardedPaths() }

@@ -18,6 +18,8 @@ type Layout interface {
 	Folders(key string) []string
 	// RestrictingFiles lists the configs other than the root's whose restrictions hold.
 	RestrictingFiles() []string
+	// BrokenFiles lists those of them that have a mistake.
+	BrokenFiles() []string
 	// Counterparts gives the same path in the other worktrees, and whether it is a worktree's top.
 	Counterparts(path string, loosens bool) (others []string, isTop bool)
 	// MainWorktree is the one whose paths stand for those of the others, or "" if there are no others.
@@ -32,6 +34,7 @@ type oneFolder struct{}
 func (oneFolder) Sources(string) []string                    { return nil }
 func (oneFolder) Folders(string) []string                    { return nil }
 func (oneFolder) RestrictingFiles() []string                 { return nil }
+func (oneFolder) BrokenFiles() []string                      { return nil }
 func (oneFolder) Counterparts(string, bool) ([]string, bool) { return nil, false }
 func (oneFolder) MainWorktree() string                       { return "" }
 func (oneFolder) WorkspaceInWorktrees([]string) []string     { return nil }

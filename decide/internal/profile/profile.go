@@ -12,7 +12,8 @@ import (
 )
 
 // Of gives the profile of a confined command. gitDir is the git folder that the project's worktrees share.
-func Of(c *eval.Confinement, names Names, gitDir string) sandbox.Profile {
+func Of(o *eval.Outcome, names Names, gitDir string) sandbox.Profile {
+	c := o.Confinement
 	p := sandbox.Profile{
 		Readable: c.Readable, GitDir: gitDir, GitWritable: c.Profile == schema.ProfileGit,
 		Protection: &protection{names: names, confinement: c},
@@ -29,6 +30,8 @@ func Of(c *eval.Confinement, names Names, gitDir string) sandbox.Profile {
 	for _, file := range c.NewFiles {
 		p.Writable = append(p.Writable, sandbox.Path{Name: file})
 	}
+	hidden, locked := names.closedFolders(o)
+	p.Hidden, p.Reserved = append(p.Hidden, hidden...), append(p.Reserved, locked...)
 	return p
 }
 

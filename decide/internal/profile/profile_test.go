@@ -16,7 +16,7 @@ const inline = "python3 -c 'print(1)'"
 
 func profileOf(p *evaltest.Project, keys, line string, grants ...string) sandbox.Profile {
 	o := p.Confine(evaltest.Sandbox{}, keys, line, grants...)
-	return profile.Of(o.Confinement, profile.Names{Policy: o.Policy, Classifier: p.Classifier(o.Policy)}, "")
+	return profile.Of(o, profile.Names{Policy: o.Policy, Classifier: p.Classifier(o.Policy)}, "")
 }
 
 func levelOf(p sandbox.Profile, path string) sandbox.Level {

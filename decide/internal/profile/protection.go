@@ -44,18 +44,24 @@ func (n Names) isManaged(path string, isFolder bool) bool {
 // anyPart stands for whatever a confined command runs.
 var anyPart = &effect.Part{}
 
+func reading(path string) *effect.Effect {
+	return &effect.Effect{Kind: effect.Read, Class: effect.ReadOnly, Subject: path, Part: anyPart}
+}
+
+// changing is a Delete, which rules for edit match too.
+func changing(path string) *effect.Effect {
+	return &effect.Effect{Kind: effect.Delete, Class: effect.Project, Subject: path, Part: anyPart}
+}
+
 func (n Names) readRule(path string) *schema.Rule {
-	e := &effect.Effect{Kind: effect.Read, Class: effect.ReadOnly, Subject: path, Part: anyPart}
+	e := reading(path)
 	if n.Classifier.IsSecret(path, false) {
 		e.Class = effect.Sensitive // which a rule for the danger matches
 	}
 	return n.Policy.PathRule(e)
 }
 
-func (n Names) writeRule(path string) *schema.Rule {
-	// Rules for edit match a Delete too.
-	return n.Policy.PathRule(&effect.Effect{Kind: effect.Delete, Class: effect.Project, Subject: path, Part: anyPart})
-}
+func (n Names) writeRule(path string) *schema.Rule { return n.Policy.PathRule(changing(path)) }
 
 // protection is the policy as it holds for one command.
 type protection struct {

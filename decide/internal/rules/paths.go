@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"permit-rpc/classify/effect"
 	"permit-rpc/internal/grant"
 	"permit-rpc/schema"
@@ -8,7 +10,7 @@ import (
 
 // OnPath returns a deny or ask rule that any shell command meets by having the effect; a soft one only if there is no other.
 func (s *Set) OnPath(e *effect.Effect) (found *schema.Rule) {
-	part := Part{set: s, tool: Tool{Given: grant.Bash, Common: grant.Bash}}
+	part := s.anyCommand()
 	for _, rule := range s.guardingPaths {
 		if part.appliesToEffect(rule, e) && rule.matchesPath(e.Subject) {
 			found = &rule.Rule
@@ -18,6 +20,16 @@ func (s *Set) OnPath(e *effect.Effect) (found *schema.Rule) {
 		}
 	}
 	return found
+}
+
+// OnFolder reports whether the config in the effect's folder restricts any shell command that has the effect, whatever the path.
+func (s *Set) OnFolder(e *effect.Effect) bool {
+	part := s.anyCommand()
+	return slices.ContainsFunc(s.byFolder[e.Subject], func(rule *Rule) bool { return part.appliesToEffect(rule, e) })
+}
+
+func (s *Set) anyCommand() Part {
+	return Part{set: s, tool: Tool{Given: grant.Bash, Common: grant.Bash}}
 }
 
 // GuardedPaths lists the literal start of each path pattern in the deny and ask rules.

@@ -23,6 +23,8 @@ type Set struct {
 	// guardingPaths are the restricting rules that something inside a folder could match.
 	guardingPaths []*Rule
 	onLines       []lineRule
+	// byFolder has the restricting rules of each nested config that name no path, host or command.
+	byFolder map[string][]*Rule
 }
 
 type group struct{ byCommand, others index }
@@ -30,7 +32,7 @@ type group struct{ byCommand, others index }
 // NewSet compiles rules, each of which has its origin.
 // If some are bad it returns the others along with the error.
 func NewSet(written []schema.Rule, origins []Origin, site Site) (*Set, error) {
-	set := &Set{root: site.Root, system: site.os()}
+	set := &Set{root: site.Root, system: site.os(), byFolder: map[string][]*Rule{}}
 	var allowing, restricting []*Rule
 	var errs error
 	for i, entry := range written {
@@ -53,8 +55,12 @@ func NewSet(written []schema.Rule, origins []Origin, site Site) (*Set, error) {
 		if onLine, is := asLineRule(rule); is {
 			set.onLines = append(set.onLines, onLine)
 		}
-		if rule.HasPath() && rule.Host == "" && !rule.HasCommand() {
+		switch folder := origins[i].Folder; {
+		case rule.Host != "" || rule.HasCommand():
+		case rule.HasPath():
 			set.guardingPaths = append(set.guardingPaths, rule)
+		case folder != "":
+			set.byFolder[folder] = append(set.byFolder[folder], rule)
 		}
 	}
 	set.allowing, set.restricting = newGroup(allowing), newGroup(restricting)
