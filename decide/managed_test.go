@@ -430,3 +430,10 @@ func BenchmarkManaged(b *testing.B) {
 		})
 	}
 }
+
+func TestManagedRootsLeaveOutTheSameFoldersOfEachWorktree(t *testing.T) {
+	w := managedWorld(t, `"workspace": {"roots": ["./src"]}`, `"workspace": {"outside": "allow"}`)
+	w.makeRepository()
+	w.git("worktree", "add", "../feature")
+	w.expect("cat README.md", "ask workspace", "cat ../feature/README.md", "ask workspace", "cat ../feature/src/main.go", "allow")
+}

@@ -15,15 +15,21 @@ func (w *world) git(args ...string) {
 	}
 }
 
+// makeRepository puts a real repository, with one empty commit, in the place of the world's stand-in.
+func (w *world) makeRepository() {
+	w.t.Helper()
+	if err := os.RemoveAll(w.root + "/.git"); err != nil {
+		w.t.Fatal(err)
+	}
+	w.git("init")
+	w.git("commit", "--allow-empty", "-m", "first")
+}
+
 // newBranchedWorld has the worktree trees/old, on a commit that has none of the main worktree's files.
 func newBranchedWorld(t *testing.T) *world {
 	t.Helper()
 	w := newWorld(t, `"mode": "auto"`)
-	if err := os.RemoveAll(w.root + "/.git"); err != nil {
-		t.Fatal(err)
-	}
-	w.git("init")
-	w.git("commit", "--allow-empty", "-m", "first")
+	w.makeRepository()
 	w.git("worktree", "add", "trees/old")
 	return w
 }

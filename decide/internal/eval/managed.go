@@ -183,7 +183,7 @@ func (c *Ceiling) sourceOf(r *Result, v Verdict) string {
 // workspaceSource takes roots that leave out a part of the project for a restriction, and further roots for a default.
 func (c *Ceiling) workspaceSource(r *Result) string {
 	source := c.restricting("workspace.outside", c.Policy.Config.Workspace.Outside)
-	if source == "" && r.Outside && classify.Within(c.Policy.Root, r.Effect.Subject) {
+	if source == "" && r.Outside && classify.Within(c.Policy.RootOf(r.Effect.Subject), r.Effect.Subject) {
 		return c.setting("workspace.roots")
 	}
 	return source
