@@ -25,9 +25,9 @@ type compiledConfig struct {
 	narrowedWeight int
 }
 
-// compile does its work only when the config has changed.
+// compile does its work only when the config has changed, or a link that it names.
 func (e *Engine) compile(config *store.Config) *compiledConfig {
-	if known := e.compiled.Load(); known != nil && known.source == config {
+	if known := e.compiled.Load(); known != nil && known.source == config && known.policy.IsCurrent() {
 		return known
 	}
 	compiled := e.build(config)
@@ -39,7 +39,7 @@ func (e *Engine) compile(config *store.Config) *compiledConfig {
 func (e *Engine) compileNarrowed(base *compiledConfig, config *store.Config) *compiledConfig {
 	base.mu.Lock()
 	defer base.mu.Unlock()
-	if known := base.narrowed[config]; known != nil {
+	if known := base.narrowed[config]; known != nil && known.policy.IsCurrent() {
 		return known
 	}
 	compiled := e.build(config)

@@ -166,6 +166,16 @@ func TestLinksAreResolvedOnBothTheRuleAndTheRequest(t *testing.T) {
 	w.expect("Write: ~/other/new", "allow grant")
 }
 
+func TestARuleFollowsALinkThatIsMadeLater(t *testing.T) {
+	w := newWorld(t, `"rules": [{"action": "deny", "path": "./current"}]`)
+	w.write("project/src/.permit.json", `{"rules": [{"action": "deny", "path": "./live"}]}`)
+	w.expect("cat data/app.db", "allow", "cat src/deep/util.go", "allow")
+	w.link("project/src/deep", "project/src/live")
+	w.expect("cat src/deep/util.go", "deny rule")
+	w.link("project/data", "project/current")
+	w.expect("cat data/app.db", "deny rule")
+}
+
 // A clone chooses where its links lead, and the user's own file holds in every clone.
 func TestWhatLoosensFollowsNoLinkOutOfTheProject(t *testing.T) {
 	w := newWorld(t, "")

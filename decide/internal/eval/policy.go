@@ -53,6 +53,7 @@ type Policy struct {
 
 	warnings []string
 	rules    *rules.Set
+	links    *links
 	// alwaysAsk has every reading of each judge.alwaysAsk pattern.
 	alwaysAsk []string
 	// secretSources has the "file:line" of each of Secrets.
@@ -63,7 +64,7 @@ type Policy struct {
 func Compile(source Source) *Policy {
 	p := &Policy{
 		Config: source.Config, Root: source.Root, Home: source.Home, Layout: source.Layout, Ceiling: source.Ceiling,
-		Broken: source.Broken, ProjectLost: source.ProjectLost, warnings: slices.Clone(source.Warnings),
+		Broken: source.Broken, ProjectLost: source.ProjectLost, warnings: slices.Clone(source.Warnings), links: newLinks(),
 	}
 	if p.Ceiling != nil {
 		p.warnings = append(p.warnings, p.Ceiling.warnings...)
@@ -82,7 +83,7 @@ func Compile(source Source) *Policy {
 	p.Worktrees = p.Layout.WorkspaceInWorktrees([]string{p.Root})
 
 	site := rules.Site{
-		Root: p.Root, Home: p.Home, Resolve: classify.Resolver(), AnyProject: source.anyProject,
+		Root: p.Root, Home: p.Home, Resolve: p.links.resolver(), AnyProject: source.anyProject,
 		Counterparts: p.Layout.Counterparts, MainWorktree: p.Layout.MainWorktree(),
 	}
 	ruleOrigins := origins(len(p.Config.Rules), source.RuleSources, p.Layout.Folders("rules"))
