@@ -199,6 +199,22 @@ func TestPowerShellAsksForAChangeThatComesOutOfOrder(t *testing.T) {
 	p.expectInPowerShell(t, map[string][]string{"read": {`ls | Sort-Object { $_.Length } -Top (ls | ? { $_.Length }).Count`}})
 }
 
+func TestPowerShellAsksWhereBlocksTakeTurns(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {
+			`gci src | % -Begin { $n = 0 } -Process { $n += $_.Length } -End { $n }`, `$a = 1; gci src | % { $a = $_.Name; $a } | % { $b = $_; $b }`,
+			`gci src | % { $a = 1 }; gci docs | % { $a = 2 }`, `1 | % { $a = 1; 2 | % { $a = 2 } }`,
+		},
+		"inline": {
+			`1 | % { $p = 'go.mod'; 1; gc $p } | % { $p = '.env' }`, `1 | % { 1 | % { $p = 'go.mod'; 1; gc $p } } | select | % { 1 | % { $p = '.env' } }`,
+			`1 | % { foreach ($p in 'go.mod') { 1; gc $p } } | ? { $p = '.env' }`, `$d = $PWD; 1 | % { cd $d; 1 } | % { cd $d/certs }`,
+			`$p = 'go.mod'; % -Process { gc $p } -Begin { $p = '.env' }`, `% -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`,
+			`1 | % -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`,
+			`$p = 'go.mod'; $b = { gc $p }; $p = '.env'; 1 | select -InputObject $b`, `$b = { '.env' }; 'go.mod' | ? { gc $_ } -InputObject $b`,
+		},
+	})
+}
+
 func TestPowerShellAsksForWhatMayPrompt(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"read": {`gc go.mod -ea 0`, `gc go.mod -ErrorAction silentlycontinue`, `'a' | sls a`, `sls a -InputObject a`},

@@ -19,6 +19,9 @@ func (c *command) checkBlocks(b *binding) {
 	if b.cmdlet.Name == "Compare-Object" && c.input != nil && slices.ContainsFunc(c.arguments, hasCalculatedProperty) {
 		c.program.Record.Opaque(effect.Inline, "its script block is run for more than what arrives by pipeline")
 	}
+	if c.input != nil && b.has("-InputObject") { // which is an error unless it is a block
+		c.program.Record.Opaque(effect.Inline, "its -InputObject may be a script block, whose output would replace the input")
+	}
 	for _, each := range c.arguments {
 		at := slices.IndexFunc(b.values, func(bound boundValue) bool { return bound.value == each.value })
 		if each.value != nil && at >= 0 && c.runsBlockIn(b, b.values[at]) && mayBeUnseenBlock(each.syntax, *each.value) {

@@ -40,6 +40,7 @@ type command struct {
 // element interprets one element of a pipeline. feeds says that another follows it.
 func (in *interpreter) element(element *syntax.Element, input *value, feeds bool) (output value) {
 	e := in.newEvaluation(element.Span)
+	e.isStage = input != nil || feeds
 	if !hasSeveralBlocks(element.Arguments) {
 		e.input = input
 	}

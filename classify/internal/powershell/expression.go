@@ -18,6 +18,8 @@ type evaluation struct {
 	input *value
 	// hasBlock says that a script block has been interpreted, which runs only after all the rest is worked out.
 	hasBlock *bool
+	// isStage says that it is part of a longer pipeline, which is interpreted again if it changes anything.
+	isStage bool
 }
 
 func (in *interpreter) newEvaluation(span syntax.Span) evaluation {
@@ -115,7 +117,7 @@ func (e evaluation) nested(interpret func()) {
 
 // block interprets a script block as whoever is given it may run it: any number of times, with an item of the input in $_.
 func (e evaluation) block(body []syntax.Statement) value {
-	input := unknownValue()
+	input, before, changes, followsBlock := unknownValue(), e.in.state, e.in.rec.Changes.Len(), *e.hasBlock
 	*e.hasBlock = true
 	if e.input != nil {
 		input = *e.input
@@ -125,11 +127,15 @@ func (e evaluation) block(body []syntax.Statement) value {
 		outer = unknownValue()
 	}
 	e.in.state = e.in.state.with("_", outer)
-	return e.in.forEach(input, func(item value) value {
+	output := e.in.forEach(input, func(item value) value {
 		e.in.state = e.in.state.with("_", item)
 		defer func() { e.in.state = e.in.state.with("_", outer) }()
 		return e.in.statements(body)
 	})
+	if followsBlock && !e.isStage && (e.in.state.differsBeyondItem(before) || e.in.rec.Changes.Len() != changes) {
+		e.cmd.Record.Opaque(effect.Inline, "a script block changes something, and may run before one that is written earlier")
+	}
+	return output
 }
 
 func (e evaluation) hash(hash *syntax.Hash) value {

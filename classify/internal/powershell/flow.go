@@ -5,6 +5,8 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/powershell/syntax"
+	"permit-rpc/classify/internal/record"
+	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -98,10 +100,13 @@ func (in *interpreter) pipeline(pipeline *syntax.Pipeline) (output value) {
 	in.concurrent = true
 	run := func() {
 		var input *value
+		changed, upstream := in.changed, in.upstream
+		in.changed = nil
 		for i, each := range pipeline.Elements {
 			input = new(in.element(each, input, i < len(pipeline.Elements)-1))
+			in.upstream = set.Add(in.upstream, in.changed...)
 		}
-		output = *input
+		output, in.changed, in.upstream = *input, set.Add(changed, in.changed...), upstream
 	}
 	run()
 	if !in.state.equal(before) { // the stages take turns, so an earlier one may see what a later one sets
@@ -110,6 +115,15 @@ func (in *interpreter) pipeline(pipeline *syntax.Pipeline) (output value) {
 	}
 	in.concurrent = outer
 	return output
+}
+
+// noteChange is for a variable that is set, and for the location as $PWD. A later stage runs whenever an earlier one
+// outputs something, and so between that one's setting a variable and using it.
+func (in *interpreter) noteChange(rec *record.Command, key string) {
+	if slices.Contains(in.upstream, key) {
+		rec.Opaque(effect.Inline, "two stages of a pipeline take turns to change $"+key)
+	}
+	in.changed = set.Add(in.changed, key)
 }
 
 func (in *interpreter) compound(compound *syntax.Compound) (output value) {

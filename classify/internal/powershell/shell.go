@@ -52,6 +52,8 @@ type interpreter struct {
 	passed *state
 	// concurrent says that other commands of the line may run at the same time.
 	concurrent bool
+	// changed is the variables that the present stage of a pipeline has set, and upstream those that earlier stages have.
+	changed, upstream []string
 }
 
 func (in *interpreter) run(dir record.Dir, env []envvar.Assignment) (printed value) {

@@ -135,6 +135,7 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 		c.Record.Opaque(effect.Unknown, "the variable $"+variable.Name+" can change what later commands do")
 	}
 	if _, known := in.state.variables[key]; known || len(in.state.variables) < maxNames {
+		in.noteChange(c.Record, key)
 		in.become(in.state.with(key, assigned))
 	} else {
 		c.Record.Opaque(effect.Unknown, "it sets too many variables")
