@@ -106,6 +106,18 @@ func TestAReadGrantShowsItsSecret(t *testing.T) {
 	}
 }
 
+func TestAReadGrantShowsItsSecretInAWorktree(t *testing.T) {
+	t.Parallel()
+	w := newConfinedWorld(t)
+	w.outside("git worktree add -q ../feature && cp .env ../feature")
+	w.Run("", "grants", "add", "read", ".env", "--scope", "project")
+	w.Project = filepath.Join(w.Project, "../feature")
+	w.server = w.Serve()
+	if output, _ := w.run(schema.ProfileReadOnly, hidden("cat .env")); output != canary {
+		t.Errorf("got %q", output)
+	}
+}
+
 func TestRulesHoldInAFolderThatAGrantShows(t *testing.T) {
 	t.Parallel()
 	w := newConfinedWorld(t)

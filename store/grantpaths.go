@@ -3,6 +3,7 @@ package store
 import (
 	"path/filepath"
 
+	"permit-rpc/classify"
 	"permit-rpc/internal/grant"
 	"permit-rpc/schema"
 )
@@ -36,4 +37,18 @@ func (c *Config) otherSpellings(path string) []string {
 		return nil
 	}
 	return []string{rebase(path, top, c.repository.AnyWorktree()), rebase(path, top, own)}
+}
+
+// inOwnWorktree gives the paths in the root's worktree that the stored levels stand for.
+func (c *Config) inOwnWorktree(levels []string) (paths []string) {
+	if c == nil || !c.linked {
+		return nil
+	}
+	stored, own := c.repository.AnyWorktree(), c.repository.Top
+	for _, level := range levels {
+		if stored != own && classify.Within(stored, level) {
+			paths = append(paths, rebase(level, stored, own))
+		}
+	}
+	return paths
 }

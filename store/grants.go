@@ -65,12 +65,15 @@ func (g Grants) None() bool {
 	return !slices.ContainsFunc(g.views[:], hasAny) && len(g.worktreeSet()) == 0
 }
 
-// Levels lists all that is granted for a tool, in any scope.
+// Levels lists all that is granted for a tool, in any scope. A path is given in the root's worktree too.
 func (g Grants) Levels(tool string) (levels []string) {
 	for _, view := range g.views {
 		if view.saved != nil {
 			levels = slices.Concat(levels, view.saved.Grants[tool], view.unsaved[tool])
 		}
+	}
+	if isOnPath(tool) {
+		levels = append(levels, g.config.inOwnWorktree(levels)...)
 	}
 	return append(levels, g.worktreeSet()[tool]...)
 }
