@@ -117,7 +117,7 @@ var accomplices = strings.Fields(`bash sh zsh env timeout nice ionice setsid noh
 var habits = map[string]string{
 	"ag":        `^runs git$`, // for the person's ignore file
 	"apt-cache": `^runs dpkg$`,
-	"cloc":      `^runs pwd$|^reads `,             // it opens files to count their lines, and prints none of them
+	"cloc":      `^runs pwd$`,
 	"df":        `^reads `,                        // it opens its operands to wake automounts, and reads nothing
 	"fuser":     `^connects: .*"(127.0.0.1|::1)"`, // it aims a datagram socket at itself, and sends nothing
 	"gdb":       `^runs iconv$|^changes /usr/share/gdb/.*__pycache__`,
@@ -131,7 +131,6 @@ var habits = map[string]string{
 	"pwsh":      `^changes /proc/self/task/\d+/comm$|^connects: .*"/dev/log"`, // it names its threads, and writes to the system log
 	"terraform": `^changes ~/.terraform.d$`,
 	"tmux":      `^connects: .*"` + scratch + `/tmux-`, // its own server
-	"tokei":     `^reads `,                             // as cloc
 	"yq":        `^runs jq$`,
 }
 
