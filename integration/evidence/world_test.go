@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"permit-rpc/integration/harness"
 	"permit-rpc/schema"
@@ -20,7 +21,11 @@ var (
 	scale = flag.Int("scale", 1, "how many times the quick number of lines to generate")
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	flag.Parse()
+	harness.Lifetime *= time.Duration(*scale) // one server answers all of a test's lines
+	harness.Main(m)
+}
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(*seed, 0)) }
 

@@ -17,6 +17,9 @@ import (
 // Patience is how long a test waits for something that should come at once. It only turns a hang into a failure.
 const Patience = 30 * time.Second
 
+// Lifetime is how long a process may run before it is killed.
+var Lifetime = 3 * Patience
+
 // Binary is the path of permit-rpc, which Main builds.
 var Binary string
 
@@ -89,7 +92,7 @@ func (w *World) Command(args ...string) *exec.Cmd { return w.Program(Binary, arg
 
 // Program is Command for any program.
 func (w *World) Program(name string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(w.T.Context(), 3*Patience)
+	ctx, cancel := context.WithTimeout(w.T.Context(), Lifetime)
 	w.T.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.Env = w.Project, w.Env
