@@ -143,6 +143,7 @@ func TestRestrictiveRulesSeePastDisguises(t *testing.T) {
 	for _, line := range []string{
 		"A=./b git push origin", "git -C src push origin", "/usr/bin/git push origin", "env nice 'git' pu\"sh\" origin",
 		"sh -c 'git push origin'", "git-push origin", "watch git push origin", "echo git push origin | sh", "LD_PRELOAD=x git --no-pager push origin",
+		"/opt/Git/bin/git.exe -C src push origin", "./GIT.cmd push origin", "git.com push origin", `pwsh -c '& "C:\Program Files\git.exe" push origin'`,
 	} {
 		if spellings := p.lastToAsk(t, line).Spellings(); !slices.Contains(spellings, "git push origin") {
 			t.Errorf("%q is spelled %q", line, spellings)

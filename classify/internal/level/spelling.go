@@ -19,18 +19,32 @@ func (f *Facts) allSpellings(text string) []string {
 		spellings = append(spellings, f.asWritten())
 	}
 	if len(f.words) > 0 && len(f.action.words) > 0 {
-		spellings = append(spellings, f.withoutGlobalOptions())
+		spellings = appendByEachName(spellings, slices.Concat(f.action.words, word.Strings(f.action.rest)))
 	}
 	for _, layer := range f.layers {
 		if len(layer) > 0 {
-			words := word.Strings(layer)
-			spellings = append(spellings, strings.Join(words, " "))
-			words[0] = path.Base(words[0])
-			spellings = append(spellings, strings.Join(words, " "))
+			spellings = appendByEachName(spellings, word.Strings(layer))
 		}
 	}
 	slices.Sort(spellings)
 	return slices.Compact(spellings)
+}
+
+// impliedExtensions are those that Windows or PowerShell adds to a program's name.
+var impliedExtensions = []string{".exe", ".com", ".cmd", ".bat", ".ps1"}
+
+// appendByEachName spells a command as it stands, without its program's folder, and also without what Windows ignores in that name.
+func appendByEachName(spellings, words []string) []string {
+	base := path.Base(words[0])
+	stem := base
+	if extension := path.Ext(base); slices.Contains(impliedExtensions, strings.ToLower(extension)) {
+		stem = strings.TrimSuffix(base, extension)
+	}
+	for _, name := range slices.Compact([]string{words[0], base, stem, strings.ToLower(stem)}) {
+		words[0] = name
+		spellings = append(spellings, strings.Join(words, " "))
+	}
+	return spellings
 }
 
 // faithfulSpellings is what allow rules are tested against. They leave out nothing that changes what runs.
