@@ -275,6 +275,25 @@ func TestPowerShellTakesTheNameOfAScriptForAPath(t *testing.T) {
 	})
 }
 
+func TestPowerShellGivesAScriptItsValuesApart(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "run.ps1", "")
+	p.expectInPowerShell(t, map[string][]string{
+		"project": {`./run.ps1 -Task a,b -Quiet:$true`, `pwsh -File run.ps1 -Task:a`},
+		"secret": {
+			`./run.ps1 go.mod,.env`, `./run go.mod,.env`, `./run.ps1 -Path:go.mod,certs\server.pem`, `./run.ps1 -Path:notes.txt`,
+			`pwsh -File run.ps1 -Path:notes.txt`,
+		},
+	})
+}
+
+func TestPowerShellSeesThePathAfterAParameterThatIsNotKnown(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"secret":  {`Set-Content -Confirm:$false .env a`, `Set-Content -Filter * .env a`, `Set-Content -PassThru .env a`},
+		"unknown": {`Set-Content -PassThru x a`},
+	})
+}
+
 func TestPowerShellCountsWhatAnAliasesProgramTakesForAFile(t *testing.T) {
 	p := trappedProject(t)
 	p.expectNoPlainRead(t, `cat go.mod -en README.md`, `ls src -Include $x`, `ls src -Include escap?/`)

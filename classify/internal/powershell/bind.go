@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -29,7 +30,7 @@ type boundValue struct {
 
 func bind(cmdlet *catalog.Cmdlet, arguments []argument) *binding {
 	b := &binding{cmdlet: cmdlet}
-	var unnamed []*value
+	var unnamed, doubtful []*value // a doubtful value may be that of a parameter that is not known
 	for i := 0; i < len(arguments); i++ {
 		each := arguments[i]
 		if each.parameter == "" {
@@ -49,6 +50,10 @@ func bind(cmdlet *catalog.Cmdlet, arguments []argument) *binding {
 		case len(found) != 1:
 			b.problem = "its parameter " + name + " is not known"
 			unnamed = append(unnamed, each.value)
+			if each.value == nil && i+1 < len(arguments) {
+				each = arguments[i+1]
+			}
+			doubtful = append(doubtful, each.value)
 			for _, candidate := range found { // so that their dangers are seen
 				if candidate.Role == "" {
 					b.values = append(b.values, boundValue{parameter: candidate})
@@ -65,7 +70,12 @@ func bind(cmdlet *catalog.Cmdlet, arguments []argument) *binding {
 			b.problem = "its parameter " + name + " has no value"
 		}
 	}
-	b.addByPosition(slices.DeleteFunc(unnamed, func(v *value) bool { return v == nil }))
+	free := slices.DeleteFunc(slices.Clone(cmdlet.Positions), b.fills)
+	unnamed = slices.DeleteFunc(unnamed, func(v *value) bool { return v == nil })
+	b.addByPosition(free, unnamed)
+	if certain := slices.DeleteFunc(slices.Clone(unnamed), func(v *value) bool { return slices.Contains(doubtful, v) }); len(certain) < len(unnamed) {
+		b.addByPosition(free, certain)
+	}
 	return b
 }
 
@@ -90,8 +100,7 @@ func (b *binding) addSwitch(parameter catalog.Parameter, setting *value) {
 	b.values = append(b.values, boundValue{parameter: parameter})
 }
 
-func (b *binding) addByPosition(values []*value) {
-	free := slices.DeleteFunc(slices.Clone(b.cmdlet.Positions), b.fills)
+func (b *binding) addByPosition(free []string, values []*value) {
 	for i, each := range values {
 		if hasRoom := i < len(free) || (b.cmdlet.Rest && len(free) > 0); !hasRoom && !b.cmdlet.Open {
 			b.problem = cmp.Or(b.problem, "it has more arguments than are understood")
@@ -104,7 +113,7 @@ func (b *binding) addByPosition(values []*value) {
 		if len(free) > 0 {
 			name = free[min(i, len(free)-1)]
 		}
-		b.values = append(b.values, boundValue{b.cmdlet.Find(name)[0], each})
+		b.values = set.Add(b.values, boundValue{b.cmdlet.Find(name)[0], each})
 	}
 }
 

@@ -19,16 +19,22 @@ const (
 	plainSpelling spelling = iota
 	// windowsSpelling is that of Windows PowerShell: the values are joined into one line, which the program takes apart.
 	windowsSpelling
+	// scriptSpelling is how a .ps1 script gets them: the items of a,b stay apart, and so do the two halves of -Name:value.
+	scriptSpelling
 )
 
 // runProgram records a program or a script, and gives what it prints.
 func (c *command) runProgram() value {
 	plain, onWindows := c.programWords(plainSpelling), c.programWords(windowsSpelling)
+	others := [][]word.Word{onWindows, withListedPaths(plain)}
+	if name := plain[0].Text; strings.EqualFold(path.Ext(name), ".ps1") || c.in.rec.View.Exists(c.program.Record.Resolve(name+".ps1")) {
+		others = append(others, c.programWords(scriptSpelling))
+	}
 	dir := c.program.Record.Dir // git -C moves the record's
 	c.checkListedNames(plain)
 	printed := c.runWords(plain)
 	isSame := func(a, b word.Word) bool { return a.Text == b.Text && a.Many == b.Many && a.Shape == b.Shape }
-	for _, other := range [...][]word.Word{onWindows, withListedPaths(plain)} {
+	for _, other := range others {
 		if !slices.EqualFunc(plain, other, isSame) {
 			c.program = c.in.newCommand(c.span, dir)
 			printed = word.Either(printed, c.runWords(other))
@@ -151,9 +157,18 @@ func (c *command) programName() string {
 func (c *command) programWords(style spelling) []word.Word {
 	words, rec := []word.Word{word.Literal(c.programName())}, c.program.Record
 	for _, each := range c.arguments {
+		if style == scriptSpelling && each.value != nil {
+			if each.parameter != "" {
+				words = append(words, word.Literal(each.parameter))
+			}
+			if _, isArray := each.syntax.(*syntax.Array); isArray {
+				each.syntax = nil
+			}
+			each.parameter = ""
+		}
 		for _, given := range each.words() {
 			switch {
-			case style == windowsSpelling:
+			case style != plainSpelling:
 				words = appendOnWindows(rec, words, given)
 			case !isQuoted(each.syntax) && each.parameter == "": // a variable's value counts as unquoted
 				words = append(words, expanded(rec, given)...)

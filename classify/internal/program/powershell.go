@@ -92,6 +92,10 @@ func runPowerShellFile(c *call, index int) word.Word {
 	c.inv.Class, c.inv.Wraps = min(c.inv.Class, effect.Project), false
 	for i, each := range c.cmd.Words()[index:] {
 		c.inv.Uses = append(c.inv.Uses, catalog.Use{Role: catalog.Path, Word: each, Index: index + i})
+		if _, value, found := strings.Cut(each.Text, ":"); found && each.StartsWithDash() { // -Name:value
+			each.Text = value
+			c.inv.Uses = append(c.inv.Uses, catalog.Use{Role: catalog.Path, Word: each, Index: index + i})
+		}
 	}
 	file := &c.inv.Uses[0]
 	file.Role, file.Word.Text = catalog.Code, strings.ReplaceAll(file.Word.Text, `\`, "/")
