@@ -85,3 +85,62 @@ func TestGitsFlagsAreThoseThatItsEntryReads(t *testing.T) {
 		}
 	}
 }
+
+func TestAWildcardThatMayMatchNothingAlsoStandsForItself(t *testing.T) {
+	p := newProject(t, "é/a")
+	for _, folder := range []string{"[R-T]rc", "src/.[.]/src", "?"} {
+		p.expect(t, "outside", "cd "+folder+"; cat ../go.mod")
+	}
+	p.expect(t, "read", "cd [r-t]rc; cat ../go.mod")
+	for _, line := range []string{"false && touch a; touch [a]", "mv go.mod a; touch [g]o.mod [a]"} {
+		if !p.writes(line, "[a]") {
+			t.Errorf("%q does not write [a]", line)
+		}
+	}
+}
+
+func TestAWildcardMayGiveACopyOneSource(t *testing.T) {
+	p := newProject(t)
+	p.link(t, "up", "../other")
+	p.expect(t, "outside", "false && touch up2; mv up* x; cat x")
+}
+
+func TestTheWorkingDirectoryGoesAlongWithItsFolder(t *testing.T) {
+	p := newProject(t, "a/b/c")
+	p.expect(t, "outside", "cd a/b && mv ../b ../../new && echo x > ../../file")
+	p.expect(t, "outside", "cd a/b; (cd ../..; mv a/b new); cat ../../file")
+	p.expect(t, "outside", "cd a/b; f=$(find ../../src); (cd ../..; mv a/b new); cat $f")
+	p.expect(t, "edit", "mv a/b new; cd src; cat ../go.mod")
+}
+
+func TestAChangeOfListedFilesIsTheCallsOwn(t *testing.T) {
+	p := newProject(t, "tools/run.sh", "stage/a .env")
+	p.expect(t, "outside", "find src -type d -exec chmod 0 {} +; cd src; cat ../go.mod")
+	p.expect(t, "outside", "mv stage src/stage; find src -type f | xargs cat")
+	p.expect(t, "outside", `find src -type d -exec cp go.mod {} \;`)
+	p.expect(t, "inline", "find . -name package.json | xargs sed -i s/a/b/; npm test")
+	p.expect(t, "inline", "find tools -name '*.sh' | xargs sed -i s/a/b/; sh tools/run.sh")
+	p.expect(t, "project", "find tools -name '*.sh' | xargs chmod +x; sh tools/run.sh")
+	p.expect(t, "project", "find src -name '*.go' | xargs sed -i s/a/b/; go test ./...")
+}
+
+func TestALoopDropsNoEffectThatReachesFurther(t *testing.T) {
+	p := newProject(t, "a/lib/x", "b/lib/y")
+	if line := `for n in '*.go' '*.ts'; do find src -name "$n" | xargs sed -i s/a/b/; done`; !p.writes(line, "src/app.ts") {
+		t.Errorf("%q does not write src/app.ts", line)
+	}
+	endangers := func(e *effect.Effect) bool { return e.Cause != nil && e.Cause.Subject == p.Root+"/b/lib" }
+	for _, line := range []string{"for d in a b; do (cd $d && rm -r lib); done", "for d in a b; do find $d/lib | xargs rm -r; done"} {
+		if !slices.ContainsFunc(p.effects(line), endangers) {
+			t.Errorf("%q is no danger to b/lib", line)
+		}
+	}
+	searches := func(e *effect.Effect) bool { return e.Kind == effect.Read && e.Below != nil }
+	for _, line := range []string{
+		"for i in 1; do git -C src grep x; done", "for i in 1; do grep -r -f src src; done", "fish -c 'ls src; grep -r x src'",
+	} {
+		if !slices.ContainsFunc(p.effects(line), searches) {
+			t.Errorf("%q does not search src", line)
+		}
+	}
+}

@@ -40,13 +40,14 @@ func copyInto(c *call, use catalog.Use) {
 	resolved, certain := c.rec.Trace(use.Word.Text)
 	if !use.Word.IsKnown() || !certain || !c.rec.Dir.IsKnown() {
 		c.rec.Touch(use.Word, writing)
+		c.checkNotListed(use)
 		return
 	}
 	c.notePath(use, resolved)
 	sources := slices.DeleteFunc(slices.Clone(c.inv.Uses), func(source catalog.Use) bool {
 		return source.Flag != "" || (source.Role != catalog.Read && source.Role != catalog.Move && source.Role != catalog.Link)
 	})
-	for _, each := range readingsOfCopy(c, use, resolved, len(sources)) {
+	for _, each := range readingsOfCopy(c, use, resolved, sources) {
 		for _, source := range sources {
 			if c.rec.Recorder.Spend(16) {
 				each.from(source)
@@ -56,18 +57,20 @@ func copyInto(c *call, use catalog.Use) {
 }
 
 // readingsOfCopy gives each way in which the sources may land. The line itself may have made or removed the destination.
-func readingsOfCopy(c *call, destination catalog.Use, resolved string, sources int) (readings []copying) {
+func readingsOfCopy(c *call, destination catalog.Use, resolved string, sources []catalog.Use) (readings []copying) {
+	mayBeLeftOut := func(source catalog.Use) bool { return source.Word.Unordered || source.Word.Many }
+	mayBeSeveral, mayBeOne := len(sources) > 1, len(sources) > 0 && len(slices.DeleteFunc(slices.Clone(sources), mayBeLeftOut)) <= 1
 	view, changes := c.cmd.view(), c.cmd.changes()
 	isFolder := view.IsFolder(resolved) && !changes.At(view, resolved).Removed
 	mustBeFolder := destination.Flag != "" || strings.HasSuffix(destination.Word.Text, "/")
 	at := copying{call: c, destination: destination.Word, mayMakeLink: c.inv.Paths.Recursive || c.inv.Has(catalog.Move, catalog.Link)}
-	if view.IsFolder(resolved) || mustBeFolder || sources > 1 || c.rec.MayHaveMadeFolder(resolved) {
+	if view.IsFolder(resolved) || mustBeFolder || mayBeSeveral || c.rec.MayHaveMadeFolder(resolved) {
 		inside := at
-		inside.intoFolder, inside.mayBeNew = true, !isFolder && destination.Flag == "" && (mustBeFolder || sources > 1)
+		inside.intoFolder, inside.mayBeNew = true, !isFolder && destination.Flag == "" && (mustBeFolder || mayBeSeveral)
 		readings = append(readings, inside)
 	}
 	// Where cp refuses, Copy-Item writes each source over the destination.
-	if !isFolder && (c.isCmdlet || (!mustBeFolder && sources == 1)) {
+	if !isFolder && (c.isCmdlet || (!mustBeFolder && mayBeOne)) {
 		readings = append(readings, at)
 	}
 	return readings

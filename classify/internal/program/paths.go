@@ -106,6 +106,10 @@ func (c *call) writeOperand(use catalog.Use) {
 
 func (c *call) write(use catalog.Use, made record.Change) *effect.Effect {
 	how := record.Use{Kind: effect.Write, Recursive: c.inv.Paths.Recursive, Metadata: c.setsMode, AlsoRead: c.rewrites(use)}
+	how.Unauthored = !made.Authored
+	if made.Filled {
+		c.checkNotListed(use)
+	}
 	if c.setsMode && how.Recursive {
 		how.Amend = func(e *effect.Effect) { guardMatches(c, e) }
 	}
@@ -133,6 +137,13 @@ func (c *call) write(use catalog.Use, made record.Change) *effect.Effect {
 		c.inv.AddDanger(effect.WidePermissions)
 	}
 	return written
+}
+
+// checkNotListed is for a destination. The folder that a name was listed in does not stand for what arrives there.
+func (c *call) checkNotListed(destination catalog.Use) {
+	if destination.Word.Shape == word.Names {
+		c.rec.Touch(word.Word{Text: word.Hole, Shape: word.Anything, Source: destination.Word.Source}, writing)
+	}
 }
 
 // usePossiblePath is for a word that a program may take for a path, and so for code to run.

@@ -30,7 +30,10 @@ type Change struct {
 	Authored, Downloaded bool
 	// MayBeLink says that a symlink may be there now; Filled, that files with unknown names may be below.
 	MayBeLink, Filled bool
-	Removed           bool
+	// Removed says that it may be gone, and Moved that it lives on elsewhere, with any shell that works in it.
+	Removed, Moved bool
+	// Rewritten says that the line may have chosen the content of any file below.
+	Rewritten bool
 	// Worktree says that a copy of the project is checked out there.
 	Worktree bool
 	// Valued says that the only copy of a folder was moved there.
@@ -67,6 +70,7 @@ func (c *Command) Change(path string, made Change) {
 		MayBeLink: old.MayBeLink || made.MayBeLink, Filled: old.Filled || made.Filled, Removed: old.Removed || made.Removed,
 		Worktree: old.Worktree || made.Worktree, Content: cmp.Or(made.Content, old.Content), madeBy: old.madeBy,
 		Valued: old.Valued || made.Valued, Brought: old.Brought || made.Brought,
+		Moved: old.Moved || made.Moved, Rewritten: old.Rewritten || made.Rewritten,
 		racing: old.racing || c.Concurrent || changes.Background,
 	})
 	writesBuildFile := made.Authored && place.IsBuildFile(path)
@@ -114,7 +118,8 @@ func (l *Changes) At(view *place.View, path string) Change {
 			isNewDownload := above.Downloaded && dir == filepath.Dir(path) && !view.Exists(path)
 			found.Authored, found.Downloaded = found.Authored || above.Authored, found.Downloaded || isNewDownload
 		}
-		found.Removed = found.Removed || above.Removed
+		found.Authored = found.Authored || above.Rewritten
+		found.Removed, found.Moved = found.Removed || above.Removed, found.Moved || above.Moved
 	}
 	return found
 }
@@ -137,6 +142,11 @@ func (l *Changes) Fills(dir string) bool {
 		}
 	}
 	return false
+}
+
+// hidesNamesIn reports whether the line may put files at or below a folder that are not listed among the changes.
+func (l *Changes) hidesNamesIn(dir string) bool {
+	return l.Fills(dir) || l.anyIn(dir, func(made Change) bool { return made.Brought || made.Filled })
 }
 
 // HoldsValued reports whether the line may move a folder of value into this one.
@@ -196,6 +206,12 @@ func (c *Command) MayHaveMadeFolder(path string) bool {
 // hasMade reports whether a change is the command's own, as a second pass finds it.
 func (c *Command) hasMade(made Change) bool {
 	return made.madeBy == maker{c.Part.Start, c.Part.Text} && !c.Nested && c.Recorder.repeating == 0
+}
+
+// isDisplaced reports whether a path starts from a working directory that the line may have moved.
+func (c *Command) isDisplaced(path string) bool {
+	r := c.Recorder
+	return r.Changes.Len() > 0 && c.Dir.IsKnown() && !syspath.Host.IsRooted(path) && r.Changes.At(r.View, c.Dir.Real).Moved
 }
 
 // newLinks reports the places where another command of the line may have put a symlink. It is nil if there are none.

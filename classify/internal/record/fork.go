@@ -50,10 +50,11 @@ func (c *Command) Adopt(found []Found, keep func(Found) bool) {
 	for _, each := range found {
 		e := each.Effect
 		key := e.Kind.String() + e.Subject
+		mayReachFurther := e.Below != nil || e.MayBeWritten || e.ChangedByGit
 		switch {
 		case e.Unchecked:
 			c.Unchecked(effect.Unknown, e.Why)
-		case keep(each) && !adopted[key]:
+		case keep(each) && (!adopted[key] || mayReachFurther):
 			adopted[key] = true
 			if e.Why == "" && e.Part.Text != c.Part.Text {
 				e.Why = "it runs " + word.Excerpt(e.Part.Text)

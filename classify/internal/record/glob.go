@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -22,17 +23,18 @@ const (
 	UnknownGlob                    // the pattern has syntax that is not understood
 )
 
-// Glob appends the paths that a word matches, or else the word itself. In pattern, a backslash escapes a wildcard.
+// Glob appends the paths that a word may match, and the word itself if it may match none. In pattern, a backslash escapes
+// a wildcard.
 func (c *Command) Glob(words []word.Word, w word.Word, pattern string, style GlobStyle) []word.Word {
 	if !hasWildcard(pattern) {
 		return append(words, w)
 	}
-	matches, sure := []string(nil), false
+	search, matches, sure := globbing{cmd: c, style: style}, []string(nil), false
 	if w.IsKnown() && (c.Dir.IsKnown() || path.IsAbs(w.Text)) && style != UnknownGlob {
-		matches, sure = globbing{c, style}.paths(pattern)
+		matches, sure = search.paths(pattern)
 	}
-	if sure && len(matches) == 0 {
-		matches = []string{w.Text}
+	if sure && search.mayFindNone(matches) {
+		matches = set.Add(matches, w.Text)
 	}
 	if dir, name := path.Split(pattern); (name == "*" || name == "**") && w.IsKnown() {
 		if dir = strings.TrimSuffix(dir, "**/"); !hasWildcard(dir) {
@@ -55,6 +57,19 @@ func (c *Command) Glob(words []word.Word, w word.Word, pattern string, style Glo
 type globbing struct {
 	cmd   *Command
 	style GlobStyle
+	// isDoubtful says that a name has matched which only some shells or locales take.
+	isDoubtful bool
+}
+
+// mayFindNone reports whether the shell could be left with the pattern itself. PowerShell drops one that matches nothing.
+func (g *globbing) mayFindNone(matches []string) bool {
+	view, changes := g.cmd.Recorder.View, &g.cmd.Recorder.Changes
+	isThere := func(match string) bool {
+		dir, name := path.Split(strings.TrimRight(match, "/"))
+		entry := filepath.Join(g.cmd.Resolve(dir), name)
+		return view.Exists(entry) && !changes.At(view, entry).Removed
+	}
+	return len(matches) == 0 || (g.style != WindowsGlob && (g.isDoubtful || (changes.Len() > 0 && !slices.ContainsFunc(matches, isThere))))
 }
 
 func hasWildcard(pattern string) bool {
@@ -85,7 +100,7 @@ func unescape(pattern string) string {
 }
 
 // paths reports false where there could be more matches than it gives.
-func (g globbing) paths(pattern string) ([]string, bool) {
+func (g *globbing) paths(pattern string) ([]string, bool) {
 	if len(pattern) > 4096 {
 		return nil, false
 	}
@@ -124,7 +139,7 @@ func (g globbing) paths(pattern string) ([]string, bool) {
 
 // foldersBelow gives the folders and all below them that are neither hidden nor symlinks. Bash takes ** for *, and
 // enters a symlink at the first level, so one there is reported as more that could match.
-func (g globbing) foldersBelow(starts []string) (folders []string, all bool) {
+func (g *globbing) foldersBelow(starts []string) (folders []string, all bool) {
 	rec := g.cmd.Recorder
 	folders, all = slices.Clone(starts), true
 	for i := 0; i < len(folders); i++ {
@@ -147,7 +162,7 @@ func (g globbing) foldersBelow(starts []string) (folders []string, all bool) {
 	return folders, all
 }
 
-func (g globbing) mayExist(spelled string, asFolder bool) bool {
+func (g *globbing) mayExist(spelled string, asFolder bool) bool {
 	view := g.cmd.Recorder.View
 	resolved, sure := g.cmd.Trace(spelled)
 	if !sure || g.cmd.Recorder.Changes.MayHaveMade(resolved) || view.IsFolder(resolved) {
@@ -157,7 +172,7 @@ func (g globbing) mayExist(spelled string, asFolder bool) bool {
 	return !asFolder && (view.Exists(resolved) || view.IsLink(filepath.Join(g.cmd.Resolve(dir), name)))
 }
 
-func (g globbing) matchNames(prefix, segment string) (matches []string, sure bool) {
+func (g *globbing) matchNames(prefix, segment string) (matches []string, sure bool) {
 	dir, sure := g.cmd.Trace(prefix)
 	entries, complete := g.cmd.Recorder.View.List(dir)
 	if sure && !g.cmd.Recorder.View.Inside(dir) { // the names show, even if no match is opened
@@ -190,18 +205,26 @@ func (g globbing) matchNames(prefix, segment string) (matches []string, sure boo
 	return slices.Compact(matches), sure && !g.cmd.Recorder.Changes.Fills(dir)
 }
 
-func (g globbing) match(segment, name string) (bool, error) {
+func (g *globbing) match(segment, name string) (bool, error) {
 	if g.style == WindowsGlob {
 		return path.Match(strings.ToLower(segment), strings.ToLower(name))
 	}
 	matched, err := path.Match(segment, name)
+	isPlainMatch := matched && name != "." && name != ".."
 	if !matched && utf8.RuneCountInString(name) < len(name) { // in the C locale, ? is one byte
 		matched, _ = path.Match(bytewise(segment), bytewise(name))
 	}
 	if !matched && strings.Contains(segment, "[") && strings.Contains(segment, "-") { // in some locales [A-Z] takes b too
 		matched, _ = path.Match(strings.ToLower(segment), strings.ToLower(name))
 	}
-	return matched && (name[0] != '.' || strings.HasPrefix(strings.TrimPrefix(segment, `\`), ".")), err
+	matched = matched && (name[0] != '.' || strings.HasPrefix(strings.TrimPrefix(segment, `\`), "."))
+	g.isDoubtful = g.isDoubtful || (matched && (!isPlainMatch || dependsOnLocale(segment, name)))
+	return matched, err
+}
+
+// dependsOnLocale reports whether a name that matches here may fail to where it is taken for bytes.
+func dependsOnLocale(segment, name string) bool {
+	return utf8.RuneCountInString(name) < len(name) && strings.ContainsAny(segment, "?[")
 }
 
 // bytewise makes a character of each byte.

@@ -12,7 +12,10 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
-const tooLarge = "the folder is too large to check"
+const (
+	tooLarge  = "the folder is too large to check"
+	displaced = "the call moves the folder that it starts from"
+)
 
 // listedUse is the use of whichever paths another program listed, as in `find src | xargs wc`.
 // It is recorded as the use of the folders that hold them.
@@ -69,8 +72,10 @@ func (l *listedUse) addUnresolved(folder, why string) {
 func (l *listedUse) whyUnreliable(folder string) (why string) {
 	changes, filter := &l.command.Recorder.Changes, l.filter
 	switch {
-	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.Fills(folder):
+	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.hidesNamesIn(folder):
 		return "the call itself makes files there"
+	case l.command.isDisplaced("."):
+		return displaced
 	case slices.ContainsFunc(l.listing.Starts, l.holdsMisleading):
 		return "the paths start with a name that could be taken for a flag or for another path"
 	case place.Within(folder, l.view.Home) && !l.view.Inside(folder):
@@ -118,7 +123,12 @@ func (l *listedUse) write(folder string) {
 	l.command.Touch(word.Literal(folder), Use{Kind: effect.Write, AlsoRead: l.use.AlsoRead, NoPlace: true, Amend: func(e *effect.Effect) {
 		e.Below = l.view.Below(folder, l.filter)
 	}})
+	isAuthored := !l.use.Unauthored
+	l.command.Change(folder, Change{Authored: isAuthored, Rewritten: isAuthored})
 	complete := l.view.Walk(folder, l.filter, func(path string, isFolder bool) bool {
+		if isAuthored && place.IsBuildFile(path) {
+			l.command.Change(path, Change{Authored: true})
+		}
 		isProtected := l.view.Guard(path) != "" && !isFolder
 		isLinked := (l.filter.OpenLinks || l.filter.FollowLinks) && (l.view.IsLink(path) || !place.Within(folder, path))
 		if isProtected || isLinked || l.view.IsSecret(path, isFolder) {

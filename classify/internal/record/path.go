@@ -25,6 +25,8 @@ type Use struct {
 	Redirect bool
 	// Metadata says that the file's mode is changed, which counts even for /dev/null.
 	Metadata bool
+	// Unauthored says that the line does not choose what is written, as with a formatter.
+	Unauthored bool
 	// IgnoresNewLinks says that the program follows no symlink, so one that the line made does not matter.
 	IgnoresNewLinks bool
 	// Amend, if set, completes the effect on a path that could be worked out, before it is recorded.
@@ -85,6 +87,9 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if use.Kind == effect.Read && use.Recursive && !use.NamesOnly && c.fillsUnseen(own.Subject) {
 		own.Unresolved, own.Place, own.Why = true, "", "the call itself fills it, with files that cannot be seen yet"
 	}
+	if c.isDisplaced(w.Text) {
+		own.Unresolved, own.Place, own.Why = true, "", displaced
+	}
 	if use.Kind == effect.Delete && use.Recursive && own.Place != "" && c.mayHoldMoved(own.Subject) {
 		own.Place = ""
 	}
@@ -105,7 +110,7 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 		return nil
 	}
 	if use.Kind == effect.Delete {
-		c.Change(own.Subject, Change{Removed: true, MayBeLink: view.IsLink(own.Subject)})
+		c.Change(own.Subject, Change{Removed: true, Moved: use.Moved, MayBeLink: view.IsLink(own.Subject)})
 	}
 	return own
 }
@@ -162,10 +167,11 @@ func (c *Command) touchUnknown(w word.Word, use Use) {
 	}
 }
 
-// Trace resolves a path from the command's directory. It reports false if the path cannot be followed, or passes a
-// place where the line may have put a symlink.
+// Trace resolves a path from the command's directory. It reports false if the path cannot be followed, or the line
+// may have moved that directory or put a symlink on the way.
 func (c *Command) Trace(path string) (resolved string, certain bool) {
-	return c.Recorder.View.Trace(c.Dir.Real, path, c.newLinks())
+	resolved, certain = c.Recorder.View.Trace(c.Dir.Real, path, c.newLinks())
+	return resolved, certain && !c.isDisplaced(path)
 }
 
 // Resolve is Trace, going by the disk alone.

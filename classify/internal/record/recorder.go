@@ -43,7 +43,7 @@ type Recorder struct {
 	halted       bool
 	// repeating is above zero while one piece of text is interpreted more than once. seen then drops the repeats.
 	repeating int
-	seen      map[effectKey]bool
+	seen      map[effectKey]*Command
 }
 
 // Line gives the effects that interpret records for a line, in the order in which they would come about.
@@ -149,7 +149,9 @@ type effectKey struct {
 	kind                            effect.Kind
 	class                           effect.Class
 	unresolved, unchecked, redirect bool
-	subject, guard, command         string
+	exactOnly                       bool
+	subject, guard, command, dir    string
+	cause                           string
 }
 
 func (r *Recorder) add(c *Command, e *effect.Effect) {
@@ -173,21 +175,29 @@ func (r *Recorder) append(c *Command, e *effect.Effect) {
 
 func (r *Recorder) isRepeat(c *Command, e *effect.Effect) bool {
 	isLong := len(r.line.Text) > longLine
-	if !isLong && r.repeating == 0 {
+	reachesByListing := e.Below != nil && c.Facts.Has(level.BoundToLine) // its words do not say what it reaches
+	if (!isLong && r.repeating == 0) || reachesByListing {
 		return false
 	}
 	key := effectKey{
-		c.Part.Start, e.Kind, e.Class, e.Unresolved, e.Unchecked, e.Redirect, e.Subject, e.Guard, c.names.Identity(),
+		start: c.Part.Start, kind: e.Kind, class: e.Class, unresolved: e.Unresolved, unchecked: e.Unchecked, redirect: e.Redirect,
+		exactOnly: c.Facts.Has(level.ExactOnly), subject: e.Subject, guard: e.Guard, command: c.names.Identity(), dir: c.Dir.Real,
+	}
+	if e.Cause != nil {
+		key.cause = e.Cause.Subject
+	}
+	if e.Kind == effect.Run { // what depends on the folder has effects of its own
+		key.dir = ""
 	}
 	if isLong && c.Part.Outer == nil && e.Kind != effect.Danger && !c.Facts.Has(level.BoundToLine) {
 		key.start = 0
 	}
-	if r.seen[key] {
-		return true
+	if first, found := r.seen[key]; found {
+		return first != c // one command may use a path in two ways
 	}
 	if r.seen == nil {
-		r.seen = map[effectKey]bool{}
+		r.seen = map[effectKey]*Command{}
 	}
-	r.seen[key] = true
+	r.seen[key] = c
 	return false
 }
