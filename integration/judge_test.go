@@ -158,6 +158,27 @@ func TestJudgeRemembersOnlyTheExactCall(t *testing.T) {
 	expectDecided(t, c.Check("go test ./api -run X"), schema.Deny, schema.ByJudge)
 }
 
+func TestJudgesYesIsNoGrantForAVariableAFileOrATool(t *testing.T) {
+	t.Parallel()
+	query := func(text string) schema.CheckParams {
+		return schema.CheckParams{Tool: "mcp__db__execute", Input: fields{"sql": text}}
+	}
+	for _, calls := range [][2]schema.CheckParams{
+		{harness.Bash("GH=$GITHUB_TOKEN ./release"), harness.Bash("echo $GITHUB_TOKEN")},
+		{harness.Bash("echo all: > Makefile"), harness.Bash("echo 'all: wreck' > Makefile")},
+		{harness.Bash("touch Makefile"), {Tool: "write", Input: fields{"path": "Makefile", "content": "all: wreck"}}},
+		{query("select 1"), query("drop table users")},
+	} {
+		settings := fields{"rememberApprovals": true, "noUI": true, "tools": []string{"bash", "mcp__*"}}
+		w, _ := judgedWorld(t, "jev", settings, judgeYes, judgeNo)
+		c := w.Serve("--ui", "none")
+		expectDecided(t, harness.Call[schema.CheckResult](c, "permission/check", calls[0]), schema.Allow, schema.ByJudge)
+		if got := harness.Call[schema.CheckResult](c, "permission/check", calls[1]); got.Allowed {
+			t.Errorf("after %v, %v is allowed by %s", calls[0].Input, calls[1].Input, got.By)
+		}
+	}
+}
+
 func TestSlowJudgeHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	w, _ := judgedWorld(t, "jev", fields{"whenItFails": "allow"}, judgetest.Reply{Hang: true})

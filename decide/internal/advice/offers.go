@@ -175,18 +175,22 @@ func JudgeGrants(o *eval.Outcome) (grants []schema.Grant) {
 		return nil
 	}
 	for r := range o.Deciding() {
-		// A folder or a host would be a yes to calls that the judge has not seen.
-		offer := offerFor(o, r)
-		if r.Verdict.By != schema.ByJudge || len(offer.Levels) == 0 || r.Effect.Folder || offer.Tool == grant.Fetch {
-			continue
-		}
-		exact := schema.Grant{Tool: offer.Tool, Level: offer.Levels[len(offer.Levels)-1], Scope: schema.ScopeSession}
-		if offer.Tool == grant.Bash {
-			exact.Level = r.Effect.Part.Names.Exact()
-		}
-		if !slices.Contains(grants, exact) {
+		if exact, has := exactGrant(r); has && r.Verdict.By == schema.ByJudge && !slices.Contains(grants, exact) {
 			grants = append(grants, exact)
 		}
 	}
 	return grants
+}
+
+// exactGrant gives a grant that covers the effect, and nothing that the judge has not seen. There is none for a folder,
+// a host, a variable or a tool, and that for a file's change would take any content.
+func exactGrant(r *eval.Result) (schema.Grant, bool) {
+	switch e := r.Effect; {
+	case e.Folder:
+	case e.Kind == effect.Read:
+		return schema.Grant{Tool: grant.Read, Level: e.Subject, Scope: schema.ScopeSession}, true
+	case e.Kind == effect.Run && e.Part.Names != nil:
+		return schema.Grant{Tool: grant.Bash, Level: e.Part.Names.Exact(), Scope: schema.ScopeSession}, true
+	}
+	return schema.Grant{}, false
 }
