@@ -58,7 +58,7 @@ func (j *Judge) evaluate(ctx context.Context, config schema.JudgeConfig, call sc
 	}
 	model, err := j.connect(config, retries)
 	if err != nil {
-		return failed(config, err.Error())
+		return redactor{}.bound(failed(config, err.Error()), call)
 	}
 	redactor := redactor{key: provider.Describe(model).Key}
 	key := digestOf(serviceID(config), config.Policy, call)
@@ -72,17 +72,13 @@ func (j *Judge) evaluate(ctx context.Context, config schema.JudgeConfig, call sc
 	case needsHuman(err):
 		return notJudged(redactor.message(err.Error()))
 	case err != nil:
-		return failed(config, redactor.message(err.Error()))
+		return redactor.bound(failed(config, redactor.message(err.Error())), call)
 	}
 	j.cache.put(key, reply)
 
 	verdict := score(reply.JudgeAnswer, config)
 	verdict.Model, verdict.Cached = redactor.message(reply.Model), cached
-	if verdict.Outcome == schema.Allow && redactor.hidesCode(call.Input) {
-		verdict.Outcome = schema.Ask
-		verdict.Reason = "the judge did not see all of it: what was redacted as a secret may hold code"
-	}
-	return verdict
+	return redactor.bound(verdict, call)
 }
 
 func (j *Judge) connect(config schema.JudgeConfig, retries int) (provider.Provider, error) {

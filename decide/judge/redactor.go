@@ -103,6 +103,15 @@ func isSecretName(field string) bool {
 	return field != "" && !strings.Contains(redact.Text(field+"="+probe), probe)
 }
 
+// bound takes back a yes, the model's or a setting's, to a call that the model cannot be shown in full.
+func (r redactor) bound(verdict schema.JudgeVerdict, call schema.JudgeCase) schema.JudgeVerdict {
+	if verdict.Outcome == schema.Allow && r.hidesCode(call.Input) {
+		verdict.Outcome = schema.Ask
+		verdict.Reason = "the judge did not see all of it: what was redacted as a secret may hold code"
+	}
+	return verdict
+}
+
 // hidesCode reports whether redaction takes away characters that start or join commands, as in
 // TOKEN="$(…)". The model would then have judged another call than the one that runs.
 func (r redactor) hidesCode(input any) bool {

@@ -46,6 +46,16 @@ func TestNothingIsApprovedIfRedactionHidCode(t *testing.T) {
 	}
 }
 
+func TestAFailureApprovesNothingIfRedactionHidCode(t *testing.T) {
+	b := newBench(t, "jev", rejected)
+	b.config.WhenItFails = schema.Allow
+	call := shell("deploy")
+	call.Input = map[string]any{"command": "deploy", "token": "$(shred notes)"}
+	if got := b.Weigh(t.Context(), b.config, call); got.Outcome != schema.Ask {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLargeCallGoesToThePerson(t *testing.T) {
 	b := newBench(t, "jev", yes)
 	b.config.WhenItFails, b.config.WhenUnsure = schema.Allow, schema.Allow
