@@ -23,13 +23,15 @@ type openQuestion struct {
 	changed, shown chan struct{}
 	// offered holds every level that any state of the prompt had, since a host sees only the first.
 	offered map[schema.Choice]bool
+	// first is the outcome that the prompt opened with.
+	first *eval.Outcome
 	// profile is how the first state said that the command would run.
 	profile schema.Profile
 }
 
 func newOpenQuestion(engine *Engine, o *eval.Outcome) *openQuestion {
 	q := &openQuestion{
-		engine: engine, session: o.Request.Params.Session, typing: o.Policy.Config.Typing,
+		engine: engine, session: o.Request.Params.Session, typing: o.Policy.Config.Typing, first: o,
 		changed: make(chan struct{}, 1), shown: make(chan struct{}, 1), offered: map[schema.Choice]bool{},
 	}
 	q.update(o)

@@ -182,6 +182,9 @@ func (w *waiter) approved(answer schema.Answer, q *openQuestion) schema.CheckRes
 	if w.outcome.Decision == eval.Ask && w.outcome.Confinement.IsWiderThan(q.profile) {
 		return denial(w.outcome, schema.BySandbox, "It can no longer be confined as the prompt said. Send it again.")
 	}
+	if w.outcome.ReachesBeyond(q.first) {
+		return denial(w.outcome, schema.ByCancelled, "What it reaches changed while the prompt was open. Send it again.")
+	}
 	result := approval(w.outcome, schema.ByUser, w.engine.reader.Choose("The person allowed it.", "You allowed it."))
 	w.engine.rememberFor(&result, w.request.params.Session, grants)
 	return result

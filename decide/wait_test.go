@@ -110,6 +110,21 @@ func TestADenyRuleAddedWhileThePromptIsOpenBeatsTheYes(t *testing.T) {
 	wantResult(t, receive(t, result), "deny rule")
 }
 
+func TestAYesDoesNotCoverWhatTheCallHasComeToReach(t *testing.T) {
+	for target, want := range map[string]string{
+		"home/notes.txt": "deny cancelled", "project/conf/.env": "deny cancelled", "project/.git/config": "deny cancelled",
+		"project/README.md": "allow user",
+	} {
+		w := newWorld(t, "")
+		prompts := w.attend()
+		result := w.begin("echo x > out; rm -rf src; cat ~/other/file.txt")
+		shown := receive(t, prompts)
+		w.link(target, "project/out")
+		shown.say(yes)
+		wantResult(t, receive(t, result), want)
+	}
+}
+
 func TestATimeoutIsReportedAsOneAndStartsWhenThePromptIsSeen(t *testing.T) {
 	w := newWorld(t, `"prompt": {"timeoutMs": 1}`)
 	prompts := w.attend()

@@ -79,6 +79,30 @@ func (o *Outcome) NeedsConfirmation() bool {
 	return o.Request.Params.Risk == schema.Critical || o.anyDeciding(critical)
 }
 
+// ReachesBeyond reports whether the call needs a person for an effect that it did not have in an earlier outcome,
+// as when a path has become a link.
+func (o *Outcome) ReachesBeyond(earlier *Outcome) bool {
+	had := make(map[reach]bool, len(earlier.Results))
+	for _, r := range earlier.Results {
+		had[reachOf(r.Effect)] = true
+	}
+	return o.anyDeciding(func(r *Result) bool { return r.Verdict.NeedsHuman && !had[reachOf(r.Effect)] })
+}
+
+// reach is what an effect does, and to what. For a danger, source is what it arises from.
+type reach struct {
+	kind            effect.Kind
+	subject, source string
+}
+
+func reachOf(e *effect.Effect) reach {
+	found := reach{kind: e.Kind, subject: e.Subject}
+	if e.Cause != nil {
+		found.source = e.Cause.Subject
+	}
+	return found
+}
+
 // AllowedUnattended reports whether the noUI setting allows a call that asks when nobody can be asked.
 func (o *Outcome) AllowedUnattended() bool {
 	tool := o.Request.Tool()
