@@ -2,6 +2,7 @@ package decide
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"permit-rpc/schema"
@@ -174,6 +175,17 @@ func TestARuleFollowsALinkThatIsMadeLater(t *testing.T) {
 	w.expect("cat src/deep/util.go", "deny rule")
 	w.link("project/data", "project/current")
 	w.expect("cat data/app.db", "deny rule")
+}
+
+func TestAWorkspaceRootFollowsALinkThatIsChangedLater(t *testing.T) {
+	w := newWorld(t, `"workspace": {"roots": [".", "~/current"]}`)
+	w.link("home/other", "home/current")
+	w.expect("cat ~/other/file.txt", "allow", "cat ~/next/file.txt", "ask workspace")
+	if err := os.Remove(w.home + "/current"); err != nil {
+		t.Fatal(err)
+	}
+	w.link("home/next", "home/current")
+	w.expect("cat ~/other/file.txt", "ask workspace", "cat ~/next/file.txt", "allow")
 }
 
 // A clone chooses where its links lead, and the user's own file holds in every clone.

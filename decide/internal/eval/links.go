@@ -13,7 +13,7 @@ const (
 	linkDelay = time.Second
 )
 
-// links remembers where the paths in a policy's patterns led when it was compiled.
+// links remembers where the paths in a policy's patterns and roots led when it was compiled.
 type links struct {
 	targets map[[2]string]string
 	// heldAt is when they were last seen to lead there, in Unix nanoseconds.
@@ -51,7 +51,7 @@ func (l *links) hold() bool {
 	return true
 }
 
-// IsCurrent reports whether the paths in its patterns still lead where they did. If not, it must be compiled again.
+// IsCurrent reports whether the paths in its patterns and roots still lead where they did. If not, it must be compiled again.
 func (p *Policy) IsCurrent() bool {
 	return p.links.hold() && (p.Ceiling == nil || p.Ceiling.Policy.IsCurrent())
 }

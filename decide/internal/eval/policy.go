@@ -72,6 +72,12 @@ func Compile(source Source) *Policy {
 	if p.Layout == nil {
 		p.Layout = oneFolder{}
 	}
+	resolve := p.links.resolver()
+	for _, root := range p.Config.Workspace.Roots {
+		if spelled := grant.SpelledPath(root, p.Root, p.Home); spelled != p.Root {
+			resolve(p.Root, spelled) // for IsCurrent to watch
+		}
+	}
 	p.Workspace = p.resolved(p.Config.Workspace.Roots)
 	if len(p.Config.Workspace.Roots) == 0 {
 		p.Workspace = []string{p.Root}
@@ -83,7 +89,7 @@ func Compile(source Source) *Policy {
 	p.Worktrees = p.Layout.WorkspaceInWorktrees([]string{p.Root})
 
 	site := rules.Site{
-		Root: p.Root, Home: p.Home, Resolve: p.links.resolver(), AnyProject: source.anyProject,
+		Root: p.Root, Home: p.Home, Resolve: resolve, AnyProject: source.anyProject,
 		Counterparts: p.Layout.Counterparts, MainWorktree: p.Layout.MainWorktree(),
 	}
 	ruleOrigins := origins(len(p.Config.Rules), source.RuleSources, p.Layout.Folders("rules"))
