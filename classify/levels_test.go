@@ -124,6 +124,7 @@ func TestAnExactLevelIsBoundToAllThatDecidesWhatRuns(t *testing.T) {
 		{"echo a > x.sh; sh x.sh", "echo b > x.sh; sh x.sh"},
 		{`x=$(cat a); eval "$x"`, `x=$(cat b); eval "$x"`},
 		{"x=1; python3 -c $x", "x=2; python3 -c $x"},
+		{"n=5; kill $((n))", "n=-1; kill $((n))"},
 		{"cat a | xargs frob", "cat b | xargs frob"},
 		{"frob --password hunter2hunter2", "frob --password hunter3hunter3"},
 		{"node -e '1\n2'", "node -e '1\n3'"},
@@ -134,6 +135,18 @@ func TestAnExactLevelIsBoundToAllThatDecidesWhatRuns(t *testing.T) {
 		}
 		if strings.Contains(first, "hunter") || strings.Contains(first, "\n") || strings.Contains(first, "print(") {
 			t.Errorf("%q holds a secret or a here-document", first)
+		}
+	}
+}
+
+func TestAnExactLevelIsBoundToAVariableThatIsReadByItsBareName(t *testing.T) {
+	p := trappedProject(t)
+	for _, command := range []string{
+		"((x))", "echo $((x))", "let x", "[[ x -eq 1 ]]", "a[x]=1", "declare -i y=x", "printf -v 'a[x]' 1", "test -v 'a[x]'", "read 'a[x]'", "unset 'a[x]'",
+	} {
+		first := p.lastToAsk(t, "x='a[$(touch a)]'; "+command).Exact()
+		if slices.Contains(p.lastToAsk(t, "x='a[$(touch b)]'; "+command).Covering(), first) {
+			t.Errorf("%q covers any value of x", first)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/envvar"
+	"permit-rpc/classify/internal/level"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -41,9 +42,16 @@ func (c *command) arithmetic(expr syntax.ArithmExpr, st state) state {
 	case *syntax.Word:
 		c.requireNumber(expr, st)
 	default:
-		c.rec.Opaque(effect.Inline, "its arithmetic is not understood")
+		c.mayEvaluateNames(effect.Inline, "its arithmetic is not understood")
 	}
 	return st
+}
+
+// mayEvaluateNames is for text in which the shell may take a bare name for a variable, and its value for code.
+// No $ shows that it depends on the rest of the line.
+func (c *command) mayEvaluateNames(class effect.Class, why string) {
+	c.rec.Opaque(class, why)
+	c.rec.Facts.Restrict(level.BoundToLine)
 }
 
 // mayRejectOperand reports whether an operation may divide by zero, take a negative power or be unknown to bash.
@@ -85,7 +93,7 @@ func (c *command) setNumber(target syntax.ArithmExpr, st state) state {
 		}
 		return c.setScalar(st, name.Lit(), value)
 	}
-	c.rec.Opaque(effect.Inline, "its arithmetic sets something that cannot be worked out")
+	c.mayEvaluateNames(effect.Inline, "its arithmetic sets something that cannot be worked out")
 	c.in.commandsWithin(target, st)
 	return st
 }
@@ -95,11 +103,12 @@ func (c *command) requireNumber(operand *syntax.Word, st state) {
 	mayVanish := value.Filled("") == ""
 	if value.IsKnown() && envvar.IsName(value.Text) {
 		value = element(c.variable(value.Text, st), 0)
+		c.rec.Facts.Restrict(level.BoundToLine)
 	}
 	value.Text = strings.TrimPrefix(value.Text, "-")
 	mayBeOctal := len(value.Text) > 1 && value.Text[0] == '0'
 	c.mayMiscalculate = c.mayMiscalculate || mayVanish || mayBeOctal
 	if !value.IsNumber() {
-		c.rec.Opaque(effect.Inline, "arithmetic runs any command hidden in "+word.Excerpt(c.in.scope.source(operand)))
+		c.mayEvaluateNames(effect.Inline, "arithmetic runs any command hidden in "+word.Excerpt(c.in.scope.source(operand)))
 	}
 }

@@ -82,7 +82,11 @@ func controlJobs(c *command) outcome {
 // changeShell is for a builtin that may change any variable, or how later commands are read.
 func changeShell(c *command) outcome {
 	words := c.words()
-	c.rec.Opaque(effect.Unknown, words[0].Text+" can change how later commands are read")
+	record := c.rec.Opaque
+	if slices.ContainsFunc(words, func(w word.Word) bool { return strings.Contains(w.Text, "[") }) {
+		record = c.mayEvaluateNames
+	}
+	record(effect.Unknown, words[0].Text+" can change how later commands are read")
 	st := c.state.withoutVariables()
 	isOperand := func(w word.Word) bool {
 		isOption := w.IsKnown() && len(w.Text) > 1 && strings.ContainsAny(w.Text[:1], "-+") && !w.Is("--")
@@ -113,7 +117,7 @@ func (c *command) checkCount() {
 		c.in.mayAbort(c.state)
 	}
 	if c.dialect() == zsh && slices.ContainsFunc(c.words()[1:], func(w word.Word) bool { return !w.IsNumber() }) {
-		c.rec.Opaque(effect.Inline, "zsh reads its argument as arithmetic")
+		c.mayEvaluateNames(effect.Inline, "zsh reads its argument as arithmetic")
 	}
 }
 

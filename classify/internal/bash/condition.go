@@ -24,7 +24,7 @@ func (c *command) condition(expr syntax.TestExpr) {
 		c.condition(expr.X)
 	case *syntax.Word:
 		if slices.ContainsFunc(expr.Parts, hidesProcess) {
-			c.rec.Opaque(effect.Inline, "a shell may run a command inside "+word.Excerpt(c.in.scope.source(expr)))
+			c.mayEvaluateNames(effect.Inline, "a shell may run a command inside "+word.Excerpt(c.in.scope.source(expr)))
 		}
 		c.value(expr, st)
 	case *syntax.UnaryTest:
@@ -74,7 +74,7 @@ func (c *command) unaryTest(operator string, operand word.Word) {
 	switch {
 	case operator == "-v" || operator == "-R":
 		if !envvar.IsName(operand.Text) {
-			c.rec.Opaque(effect.Inline, "test "+operator+" runs any command hidden in a subscript")
+			c.mayEvaluateNames(effect.Inline, "test "+operator+" runs any command hidden in a subscript")
 		}
 	case len(operator) == 2 && operator[0] == '-' && strings.Contains("abcdefghkprsuwxGLNOS", operator[1:]):
 		c.rec.Touch(operand, record.Use{Kind: effect.Read, NamesOnly: true})

@@ -33,7 +33,7 @@ func (c *command) declare(clause *syntax.DeclClause) outcome {
 		flags += flag.Text
 		// Other flags make a name stand for another, evaluate its value as arithmetic, or print.
 		if !flag.IsOneOf("-r", "-x", "-rx", "-xr", "--") || !hasName {
-			c.rec.Opaque(effect.Unknown, word.Excerpt(keyword+" "+flag.String())+" is not understood")
+			c.mayEvaluateNames(effect.Unknown, word.Excerpt(keyword+" "+flag.String())+" is not understood")
 			st = st.withoutVariables()
 		}
 	}

@@ -153,7 +153,7 @@ func (in *interpreter) compound(head *command, cmd syntax.Command, st state) out
 	case *syntax.ForClause:
 		return in.forLoop(head, cmd, st)
 	}
-	head.rec.Opaque(effect.Unknown, "this kind of command is not understood")
+	head.mayEvaluateNames(effect.Unknown, "this kind of command is not understood")
 	in.commandsWithin(cmd, st)
 	return unchanged(st)
 }

@@ -34,7 +34,7 @@ func printf(c *command) outcome {
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
 	} else if mayAssign(args) {
-		c.rec.Opaque(effect.Inline, "printf -v assigns a variable, and runs any command hidden in a subscript")
+		c.mayEvaluateNames(effect.Inline, "printf -v assigns a variable, and runs any command hidden in a subscript")
 	}
 	output := word.Any()
 	if len(args) > 0 {
