@@ -124,7 +124,9 @@ func (l *listedUse) write(folder string) {
 		e.Below = l.view.Below(folder, l.filter)
 	}})
 	isAuthored := !l.use.Unauthored
-	l.command.Change(folder, Change{Authored: isAuthored, Rewritten: isAuthored})
+	if l.view.Exists(folder) || l.command.Recorder.Changes.MayHaveMade(folder) { // else it is only a pattern
+		l.command.Change(folder, Change{Authored: isAuthored, Rewritten: isAuthored})
+	}
 	complete := l.view.Walk(folder, l.filter, func(path string, isFolder bool) bool {
 		if isAuthored && place.IsBuildFile(path) {
 			l.command.Change(path, Change{Authored: true})
