@@ -199,17 +199,29 @@ func TestPowerShellAsksForAChangeThatComesOutOfOrder(t *testing.T) {
 	p.expectInPowerShell(t, map[string][]string{"read": {`ls | Sort-Object { $_.Length } -Top (ls | ? { $_.Length }).Count`}})
 }
 
-func TestPowerShellAsksWhereBlocksTakeTurns(t *testing.T) {
+func TestPowerShellTrustsOnlyWhatAPlainStatementSets(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"read": {
 			`gci src | % -Begin { $n = 0 } -Process { $n += $_.Length } -End { $n }`, `$a = 1; gci src | % { $a = $_.Name; $a } | % { $b = $_; $b }`,
 			`gci src | % { $a = 1 }; gci docs | % { $a = 2 }`, `1 | % { $a = 1; 2 | % { $a = 2 } }`,
+			`$p = 'go.mod'; gci src | % { $n = $_.Name; "$n"; gc $p }`, `if ($a) { cd src; $p = '../go.mod'; gc $p }`,
 		},
-		"inline": {
+		"outside": {
 			`1 | % { $p = 'go.mod'; 1; gc $p } | % { $p = '.env' }`, `1 | % { 1 | % { $p = 'go.mod'; 1; gc $p } } | select | % { 1 | % { $p = '.env' } }`,
-			`1 | % { foreach ($p in 'go.mod') { 1; gc $p } } | ? { $p = '.env' }`, `$d = $PWD; 1 | % { cd $d; 1 } | % { cd $d/certs }`,
-			`$p = 'go.mod'; % -Process { gc $p } -Begin { $p = '.env' }`, `% -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`,
-			`1 | % -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`,
+			`1 | % { foreach ($p in 'go.mod') { 1; gc $p } } | ? { $p = '.env' }`, `$p = 'go.mod'; % -Process { gc $p } -Begin { $p = '.env' }`,
+			`1 | % { $p = 'go.mod'; gc $p }`, `$p = 'go.mod'; gc $p; echo ($P = 'a')`, `$p = 'go.mod'; gc $p 2>$($p = '.env'; $null)`,
+		},
+		"secret": {`1 | % { $p = '.env'; gc $p }`, `% -Process { $t } -Begin { $t = $env:GITHUB_TOKEN }`, `1 | % { cd certs; gc server.pem }`},
+	})
+}
+
+func TestPowerShellAsksForAnyOtherChangeOutsideAPlainStatement(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"inline": {
+			`1 | % { cd . }`, `cd src | Out-Null`, `echo (pushd src)`, `$d = $PWD; 1 | % { cd $d; 1 } | % { cd $d/certs }`,
+			`1 | % { $env:CI = 1 }`, `1 | % { Remove-Item env:CI }`,
+			`% -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`, `1 | % -Process { ./x.ps1 } -Begin { 'ls' > x.ps1 }`,
+			`Where-Object { ./x.ps1 } -InputObject (Set-Content x.ps1 ls)`,
 			`$p = 'go.mod'; $b = { gc $p }; $p = '.env'; 1 | select -InputObject $b`, `$b = { '.env' }; 'go.mod' | ? { gc $_ } -InputObject $b`,
 		},
 	})

@@ -33,7 +33,7 @@ func (c *command) changeLocation(b *binding) bool {
 	default:
 		return false
 	}
-	c.in.noteChange(rec, "pwd")
+	c.in.requirePlain(rec, "the location")
 	c.moved, c.surelyMoves = &moved, c.surelyMoves && c.isPlain(b)
 	rec.Facts.StartAction(b.cmdlet.Name, rec.Facts.Words()[1:])
 	c.program.RecordRun(effect.ReadOnly, "")

@@ -40,7 +40,6 @@ type command struct {
 // element interprets one element of a pipeline. feeds says that another follows it.
 func (in *interpreter) element(element *syntax.Element, input *value, feeds bool) (output value) {
 	e := in.newEvaluation(element.Span)
-	e.isStage = input != nil || feeds
 	if !hasSeveralBlocks(element.Arguments) {
 		e.input = input
 	}
@@ -238,11 +237,7 @@ func (e evaluation) redirect(element *syntax.Element, output value) value {
 			output = output.then(unknownText(output))
 			continue
 		}
-		before := e.in.state
 		targets := e.value(each.Target)
-		if e.in.state.differsBeyondItem(before) {
-			e.cmd.Record.Opaque(effect.Inline, "its redirect changes a variable or the location before it runs")
-		}
 		e.in.inEachDir(e, element.Span, func(c *program.Command) {
 			for _, target := range targets.words() {
 				writeRedirect(c, each.Operator, target, output)

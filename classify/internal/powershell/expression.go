@@ -16,14 +16,10 @@ type evaluation struct {
 	cmd *program.Command
 	// input is what arrives by pipeline, whose items a script block gets as $_.
 	input *value
-	// hasBlock says that a script block has been interpreted, which runs only after all the rest is worked out.
-	hasBlock *bool
-	// isStage says that it is part of a longer pipeline, which is interpreted again if it changes anything.
-	isStage bool
 }
 
 func (in *interpreter) newEvaluation(span syntax.Span) evaluation {
-	return evaluation{in: in, cmd: in.newCommand(span, in.state.possibleDirs()[0]), hasBlock: new(false)}
+	return evaluation{in: in, cmd: in.newCommand(span, in.state.possibleDirs()[0])}
 }
 
 func (e evaluation) value(expression syntax.Expression) value {
@@ -106,19 +102,14 @@ func (e evaluation) inner(statement syntax.Statement) (output value) {
 	return output
 }
 
-// nested interprets statements inside an expression. They must change nothing that an earlier block has counted on.
+// nested interprets statements inside an expression.
 func (e evaluation) nested(interpret func()) {
-	before := e.in.state
-	e.in.optionally(interpret)
-	if *e.hasBlock && e.in.state.differsBeyondItem(before) {
-		e.cmd.Record.Opaque(effect.Inline, "it changes a variable or the location before an earlier script block runs")
-	}
+	e.in.nest(func() { e.in.optionally(interpret) })
 }
 
 // block interprets a script block as whoever is given it may run it: any number of times, with an item of the input in $_.
-func (e evaluation) block(body []syntax.Statement) value {
-	input, before, changes, followsBlock := unknownValue(), e.in.state, e.in.rec.Changes.Len(), *e.hasBlock
-	*e.hasBlock = true
+func (e evaluation) block(body []syntax.Statement) (output value) {
+	input := unknownValue()
 	if e.input != nil {
 		input = *e.input
 	}
@@ -127,14 +118,13 @@ func (e evaluation) block(body []syntax.Statement) value {
 		outer = unknownValue()
 	}
 	e.in.state = e.in.state.with("_", outer)
-	output := e.in.forEach(input, func(item value) value {
-		e.in.state = e.in.state.with("_", item)
-		defer func() { e.in.state = e.in.state.with("_", outer) }()
-		return e.in.statements(body)
+	e.in.nest(func() {
+		output = e.in.forEach(input, func(item value) value {
+			e.in.state = e.in.state.with("_", item)
+			defer func() { e.in.state = e.in.state.with("_", outer) }()
+			return e.in.statements(body)
+		})
 	})
-	if followsBlock && !e.isStage && (e.in.state.differsBeyondItem(before) || e.in.rec.Changes.Len() != changes) {
-		e.cmd.Record.Opaque(effect.Inline, "a script block changes something, and may run before one that is written earlier")
-	}
 	return output
 }
 
@@ -156,14 +146,9 @@ func (e evaluation) operation(operation *syntax.Operation) value {
 	if slices.Contains(operation.Operators, "-as") {
 		return e.runsCode("-as can make an object of any type", operation.Operands...)
 	}
-	operands := []value{e.value(operation.Operands[0])}
-	mayStopEarly := slices.Contains(operation.Operators, "-and") || slices.Contains(operation.Operators, "-or")
-	for _, each := range operation.Operands[1:] {
-		if mayStopEarly {
-			e.in.optionally(func() { operands = append(operands, e.value(each)) })
-		} else {
-			operands = append(operands, e.value(each))
-		}
+	var operands []value
+	for _, each := range operation.Operands {
+		operands = append(operands, e.value(each))
 	}
 	e.checkOperands(operation, operands)
 	return derivedFrom(operands...)

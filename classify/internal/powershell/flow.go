@@ -6,7 +6,6 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/powershell/syntax"
 	"permit-rpc/classify/internal/record"
-	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -96,34 +95,31 @@ func (in *interpreter) pipeline(pipeline *syntax.Pipeline) (output value) {
 	if len(pipeline.Elements) == 1 {
 		return in.element(pipeline.Elements[0], nil, false)
 	}
-	outer, before := in.concurrent, in.state
-	in.concurrent = true
-	run := func() {
+	in.nest(func() {
 		var input *value
-		changed, upstream := in.changed, in.upstream
-		in.changed = nil
 		for i, each := range pipeline.Elements {
 			input = new(in.element(each, input, i < len(pipeline.Elements)-1))
-			in.upstream = set.Add(in.upstream, in.changed...)
 		}
-		output, in.changed, in.upstream = *input, set.Add(changed, in.changed...), upstream
-	}
-	run()
-	if !in.state.equal(before) { // the stages take turns, so an earlier one may see what a later one sets
-		in.become(join(before, in.state))
-		in.repeatedly(run)
-	}
-	in.concurrent = outer
+		output = *input
+	})
 	return output
 }
 
-// noteChange is for a variable that is set, and for the location as $PWD. A later stage runs whenever an earlier one
-// outputs something, and so between that one's setting a variable and using it.
-func (in *interpreter) noteChange(rec *record.Command, key string) {
-	if slices.Contains(in.upstream, key) {
-		rec.Opaque(effect.Inline, "two stages of a pipeline take turns to change $"+key)
+// nest interprets code that is no plain statement. Stages take turns, a block runs when its cmdlet pleases, and arguments and
+// redirects are worked out before either. No order is counted on there: a variable that is set is unknown in the whole
+// script, a file may change at any time, and any other change asks.
+func (in *interpreter) nest(interpret func()) {
+	outer := in.nested
+	in.nested = true
+	interpret()
+	in.nested = outer
+}
+
+// requirePlain is for a change that every other command depends on.
+func (in *interpreter) requirePlain(rec *record.Command, changed string) {
+	if in.nested {
+		rec.Opaque(effect.Inline, "it changes "+changed+" inside a script block, a pipeline or an expression")
 	}
-	in.changed = set.Add(in.changed, key)
 }
 
 func (in *interpreter) compound(compound *syntax.Compound) (output value) {

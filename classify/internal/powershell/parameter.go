@@ -87,7 +87,7 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 		return []word.Word{given}
 	case useProvider(rec, b.cmdlet.Name, parameter.Role, given):
 		if name, found := strings.CutPrefix(strings.ToLower(given.Text), "env:"); found && parameter.Role == catalog.Delete {
-			c.in.forgetFolder(strings.TrimLeft(name, `\/`))
+			c.in.changeEnvironment(rec, strings.TrimLeft(name, `\/`))
 		}
 		return nil
 	case b.has("-Recurse") || b.has("-Depth"):

@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"maps"
 	"slices"
 
 	"permit-rpc/classify/effect"
@@ -25,10 +26,7 @@ func (Shell) Child(rec *record.Recorder, from *program.Command, script program.S
 	if !rec.Spend(len(script.Text) / 4) {
 		return word.Any()
 	}
-	in := &interpreter{
-		rec: rec, runner: from.Runner(), text: script.Text, outer: from.Record, concurrent: from.Record.Concurrent,
-		enclosing: []string{word.Spell(from.Words())},
-	}
+	in := &interpreter{rec: rec, runner: from.Runner(), text: script.Text, outer: from.Record, enclosing: []string{word.Spell(from.Words())}}
 	var env []envvar.Assignment
 	if script.Inherits >= program.InheritEnv {
 		env = from.Record.Facts.Env
@@ -37,7 +35,7 @@ func (Shell) Child(rec *record.Recorder, from *program.Command, script program.S
 	return word.Any(in.run(script.Dir, env).items...)
 }
 
-// interpreter is one pass over a script.
+// interpreter goes through one script.
 type interpreter struct {
 	rec    *record.Recorder
 	runner *program.Runner
@@ -50,10 +48,10 @@ type interpreter struct {
 	state state
 	// passed joins the states since the innermost branch began, any of which an error or a jump may leave behind.
 	passed *state
-	// concurrent says that other commands of the line may run at the same time.
-	concurrent bool
-	// changed is the variables that the present stage of a pipeline has set, and upstream those that earlier stages have.
-	changed, upstream []string
+	// nested says that the code at hand is in a script block, a stage of a pipeline or an expression, and may run out of order.
+	nested bool
+	// unordered has all that nested code gives each variable. distrusted is the same, once the whole script has been seen.
+	unordered, distrusted map[string]value
 }
 
 func (in *interpreter) run(dir record.Dir, env []envvar.Assignment) (printed value) {
@@ -67,7 +65,13 @@ func (in *interpreter) run(dir record.Dir, env []envvar.Assignment) (printed val
 		in.newCommand(whole, dir).RecordForeign("this PowerShell is not understood: " + err.Error())
 		return unknownValue()
 	}
+	start := in.state
+	in.unordered = map[string]value{}
 	printed = in.statements(statements)
+	if len(in.unordered) > 0 { // so far their values were followed in the written order, which shows dangers and meets rules
+		in.state, in.distrusted = start, maps.Clone(in.unordered)
+		in.rec.Repeating(func() { printed = printed.or(in.statements(statements)) })
+	}
 	if secret := secretIn(printed); secret != "" {
 		in.newCommand(whole, dir).Record.PrintVariable(secret)
 	}
@@ -80,7 +84,8 @@ func (in *interpreter) newCommand(span syntax.Span, dir record.Dir) *program.Com
 		part.Start, part.End, part.Outer = in.outer.Part.Start, in.outer.Part.End, &in.outer.Part
 	}
 	rec := in.rec.NewCommand(part, dir)
-	rec.Concurrent, rec.Nested, rec.Facts.Env = in.concurrent, in.outer != nil, slices.Clip(in.state.env)
+	rec.Concurrent = in.nested || (in.outer != nil && in.outer.Concurrent)
+	rec.Nested, rec.Facts.Env = in.outer != nil, slices.Clip(in.state.env)
 	rec.Facts.CoverBy(in.enclosing)
 	c := in.runner.Command(rec, parentShell{})
 	c.Input.Stdin = word.Any()

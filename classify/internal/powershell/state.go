@@ -74,8 +74,3 @@ func (s state) possibleDirs() []record.Dir {
 	}
 	return s.dirs
 }
-
-// differsBeyondItem reports whether anything but $_ has changed.
-func (s state) differsBeyondItem(other state) bool {
-	return !s.with("_", value{}).equal(other.with("_", value{}))
-}

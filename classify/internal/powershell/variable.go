@@ -9,6 +9,7 @@ import (
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/powershell/syntax"
 	"permit-rpc/classify/internal/program"
+	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/wildcard"
 	"permit-rpc/classify/internal/word"
@@ -35,6 +36,9 @@ func keyOf(variable *syntax.Variable) string {
 func (e evaluation) variable(variable *syntax.Variable) value {
 	st, view, key := e.in.state, e.in.rec.View, keyOf(variable)
 	assigned, isAssigned := st.variables[key]
+	if given, isDistrusted := e.in.distrusted[key]; isDistrusted && !variable.Env {
+		return unknownValue(assigned, given)
+	}
 	if isAssigned && !variable.Env {
 		return assigned
 	}
@@ -127,7 +131,7 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 	switch {
 	case variable.Env:
 		in.export(c, envvar.Assignment{Name: variable.Name, Value: assigned.joined()})
-		in.forgetFolder(variable.Name)
+		in.changeEnvironment(c.Record, variable.Name)
 		assigned = unknownText(assigned, in.state.variables[key]) // all that is kept is whether it holds a secret or a download
 	case key == "null", (key == "erroractionpreference" || key == "progresspreference") && isQuietAction(assigned):
 		return
@@ -135,15 +139,18 @@ func (in *interpreter) setVariable(c *program.Command, variable *syntax.Variable
 		c.Record.Opaque(effect.Unknown, "the variable $"+variable.Name+" can change what later commands do")
 	}
 	if _, known := in.state.variables[key]; known || len(in.state.variables) < maxNames {
-		in.noteChange(c.Record, key)
+		if in.nested {
+			in.unordered[key] = unknownValue(in.unordered[key], assigned)
+		}
 		in.become(in.state.with(key, assigned))
 	} else {
 		c.Record.Opaque(effect.Unknown, "it sets too many variables")
 	}
 }
 
-// forgetFolder is for a variable of the environment that is set or removed.
-func (in *interpreter) forgetFolder(name string) {
+// changeEnvironment is for a variable of the environment that is set or removed.
+func (in *interpreter) changeEnvironment(rec *record.Command, name string) {
+	in.requirePlain(rec, "the environment")
 	st := in.state
 	st.homeUnknown = st.homeUnknown || folderVariables.Match(strings.ToLower(name))
 	in.become(st)
