@@ -315,6 +315,35 @@ func TestPowerShellCountsWhatAnAliasesProgramTakesForAFile(t *testing.T) {
 	})
 }
 
+func TestPowerShellPipesOnWhatAnAliasesProgramPrints(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "list.txt", ".env\n")
+	p.write(t, "root.go", "")
+	p.expectNoPlainRead(t,
+		`ls src . | Get-FileHash`, `ls . *.go | Get-FileHash`, `ls -I *.go | Get-FileHash`, `ls . -Filter *.go | Get-FileHash`,
+		`ls src notes.txt | Get-FileHash`, `ls src -Depth . | Get-FileHash`, `gi go.mod | sort list.txt | Get-FileHash`,
+	)
+	p.expectInPowerShell(t, map[string][]string{"read": {
+		`ls src *.go | gc`, `ls src -Recurse -Filter *.go -ea 0 | sls A`, `ls -Filter *.go | sls A`, `gci . *.go | gc`, `gci src | sort Name | gc`,
+	}})
+}
+
+func TestPowerShellKnowsAnAliasesProgramInAnyLetterCase(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "docs/notes.txt", "")
+	p.expectNoPlainRead(t, `LS docs | Get-FileHash`, `Sort --files0-from=README.md`, `Diff certs src`, `Diff $a go.mod`, `Cat go.mod -en README.md`)
+}
+
+func TestPowerShellKnowsNoPathThatJoinPathMayRefuse(t *testing.T) {
+	trappedProject(t).expectNoPlainRead(t,
+		`$x = Join-Path '\\s' a; git log --grep $x --grep --output=x`, `$x = Join-Path Q:/a b; git log --grep $x --grep --output=x`,
+	)
+}
+
+func TestPowerShellLosesTheLocationAfterAFunctionThatMoves(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{"outside": {`cd..; gc go.mod`, `CD~; gc go.mod`, `cd\; gc go.mod`, `D:; gc go.mod`}})
+}
+
 func TestPowerShellKnowsTheFileThatACmdletReallyChanges(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"outside": {`irm http://localhost/opencode.json -OutFile 'sr?'`, `mkdir d; irm http://localhost/opencode.json -OutFile d`},

@@ -40,6 +40,17 @@ func (c *command) changeLocation(b *binding) bool {
 	return true
 }
 
+// followLocationFunction is for the functions that PowerShell defines to move: cd.., cd\, cd~ and one for each drive.
+// They ask as any unknown name does, but a grant for one must not leave the later paths in the old folder.
+func (c *command) followLocationFunction() {
+	name := strings.ToLower(c.name)
+	if name == "cd.." || name == `cd\` || name == "cd~" || (len(name) == len("C:") && name[1] == ':') {
+		moved := c.in.state
+		moved.dirs, c.moved = nil, &moved
+		c.in.requirePlain(c.program.Record, "the location")
+	}
+}
+
 // isPlain reports whether the cmdlet is sure to run, with just the values that are bound here.
 // In a pipeline it runs once for each item, and so perhaps never.
 func (c *command) isPlain(b *binding) bool {
@@ -71,7 +82,7 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		return textValue(word.Literal(dir.Spelled)), dir.IsKnown() && c.isPlain(b)
 	case "Join-Path":
 		parent, child := b.get("-Path").words(), b.get("-ChildPath").words()
-		if c.isPlain(b) && len(parent) == 1 && len(child) == 1 && !parent[0].Many && !parent[0].Is("") && providerOf(parent[0]) == "" {
+		if c.isPlain(b) && len(parent) == 1 && len(child) == 1 && c.surelyJoins(parent[0]) {
 			joined := parent[0].Then(word.Literal("/")).Then(child[0])
 			joined.Text = strings.ReplaceAll(joined.Text, `\`, "/")
 			return textValue(joined), true
@@ -84,6 +95,15 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		return c.forEachOutput(b, input), true
 	}
 	return value{}, false
+}
+
+// surelyJoins reports whether Join-Path accepts a parent. It gives nothing for a drive or a server that it does not find.
+func (c *command) surelyJoins(parent word.Word) bool {
+	spelled := slashed(parent).Text
+	if hasDrive(parent.Text) && !c.in.rec.View.IsFolder(c.program.Record.Resolve(slashed(word.Literal(parent.Text[:len("C:/")])).Text)) {
+		return false
+	}
+	return !parent.Many && spelled != "" && providerOf(parent) == "" && !strings.HasPrefix(spelled, "//")
 }
 
 // forEachOutput is for ForEach-Object, whose script blocks were interpreted with its arguments.

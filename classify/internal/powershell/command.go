@@ -132,6 +132,7 @@ func (c *command) run() value {
 	c.dropModule()
 	cmdlet, onlyOld := programs.Cmdlet(c.name)
 	if cmdlet == nil {
+		c.followLocationFunction()
 		return c.runProgram()
 	}
 	if count := len(c.arguments); !c.in.rec.Spend(count * count / 64) { // each argument is looked up among the others
@@ -146,7 +147,8 @@ func (c *command) run() value {
 		}
 		return output
 	}
-	if !slices.Contains(windowsOnlyAliases, strings.ToLower(c.name)) {
+	name := strings.ToLower(c.name) // macOS finds a program in any letter case
+	if !slices.Contains(windowsOnlyAliases, name) {
 		return c.runCmdlet(bound)
 	}
 	var output value
@@ -156,11 +158,15 @@ func (c *command) run() value {
 			c.program.Record.Opaque(effect.Unknown, "the program of this name gets its list cut at the spaces")
 		}
 		c.checkOptionValues(bound)
-		if c.name == "ls" {
-			output = output.then(c.namesakes(output))
-		} else if c.name == "sort" || c.name == "diff" {
-			c.readOperands()
-		} else if !programs.Knows(strings.ToLower(c.name)) {
+		switch {
+		case name == "ls":
+			output = output.then(c.namesakes(output, bound))
+		case name == "sort" || name == "diff":
+			c.readOperands(name == "diff")
+			if len(c.extraOperands(bound)) > 0 { // it prints their lines, and not its input
+				output = unknownValue(output)
+			}
+		case !programs.Knows(name):
 			c.program.Record.Opaque(effect.Unknown, "Linux or macOS has another program of this name")
 		}
 	})
@@ -179,14 +185,14 @@ func (c *command) checkOptionValues(b *binding) {
 		return each.value != nil && !isPathRole(each.parameter.Role) && slices.ContainsFunc(each.value.words(), isUnclear)
 	}
 	// Of Get-Content's parameters, cat accepts this spelling alone.
-	isFlagsOfCat := func(a argument) bool { return c.name == "cat" && strings.EqualFold(a.parameter, "-en") }
+	isFlagsOfCat := func(a argument) bool { return strings.EqualFold(c.name+a.parameter, "cat-en") }
 	if (b.cmdlet.Piped == "-Path" && slices.ContainsFunc(b.values, mayBeFile)) || slices.ContainsFunc(c.arguments, isFlagsOfCat) {
 		c.program.Record.Opaque(effect.Unknown, "the program of this name may take a parameter's value for a file")
 	}
 }
 
 // readOperands is for an alias whose cmdlet takes values, and whose program takes the same words for files.
-func (c *command) readOperands() {
+func (c *command) readOperands(recursive bool) {
 	for _, each := range c.arguments {
 		if each.value == nil || isProperties(each.syntax) {
 			continue
@@ -199,10 +205,28 @@ func (c *command) readOperands() {
 				operand = word.Any(operand)
 			}
 			for _, file := range expanded(c.program.Record, operand) {
-				c.program.Record.Touch(file, record.Use{Kind: effect.Read, Recursive: c.name == "diff"})
+				c.program.Record.Touch(file, record.Use{Kind: effect.Read, Recursive: recursive})
 			}
 		}
 	}
+}
+
+// extraOperands gives the values that are no paths to an alias's cmdlet, but in which its program may find a file.
+func (c *command) extraOperands(b *binding) (operands []word.Word) {
+	rec := c.program.Record
+	isMissing := func(w word.Word) bool {
+		return w.IsKnown() && !c.in.rec.View.Exists(rec.Resolve(w.Text)) && !c.in.rec.Changes.MayHaveMade(rec.Resolve(w.Text))
+	}
+	for _, each := range c.arguments {
+		isPath := func(bound boundValue) bool { return bound.value == each.value && isPathRole(bound.parameter.Role) }
+		if each.value == nil || isProperties(each.syntax) || slices.ContainsFunc(b.values, isPath) {
+			continue
+		}
+		for _, given := range each.value.words() {
+			operands = append(operands, expanded(rec, given)...)
+		}
+	}
+	return slices.DeleteFunc(operands, isMissing)
 }
 
 // isProperties picks a calculated property, and a list of those and of plain names, as in @{e = {…}}, Name.

@@ -53,9 +53,10 @@ func leadsElsewhere(rec *record.Command, file string) bool {
 }
 
 // namesakes is for ls, which on Linux and macOS prints bare names. A later cmdlet looks for those in the working directory.
-func (c *command) namesakes(listed value) value {
+// It knows no filter, and takes one for more to list.
+func (c *command) namesakes(listed value, b *binding) value {
 	view, dir := c.in.rec.View, c.program.Record.Dir.Real
-	if len(listed.items) != 1 || listed.items[0].Listing == nil || slices.Equal(listed.items[0].Listing.Folders, []string{dir}) {
+	if len(listed.items) != 1 || listed.items[0].Listing == nil || c.lsPrintsNoNames() {
 		return value{}
 	}
 	listing, isHere := listed.items[0].Listing, map[string]bool{}
@@ -64,6 +65,13 @@ func (c *command) namesakes(listed value) value {
 		isHere[strings.ToLower(entry.Name())] = true
 	}
 	var names []string
+	for _, operand := range c.extraOperands(b) {
+		complete = complete && isHere[strings.ToLower(operand.Text)] && !view.IsFolder(filepath.Join(dir, operand.Text))
+		names = set.Add(names, operand.Text)
+	}
+	if complete && names == nil && slices.Equal(listing.Folders, []string{dir}) && !b.has("-Filter") && !b.has("-Include") {
+		return value{} // the cmdlet lists them all
+	}
 	for _, folder := range listing.Folders {
 		complete = complete && view.Walk(folder, place.Filter{SkipHidden: true, OpenLinks: true, Depth: c.depthOfLs()}, func(path string, _ bool) bool {
 			if name := filepath.Base(path); isHere[strings.ToLower(name)] {
@@ -80,6 +88,11 @@ func (c *command) namesakes(listed value) value {
 	}
 	found := &word.Listing{Dir: dir, Folders: []string{dir}, Filter: place.Filter{Include: names, OpenLinks: true, Depth: 1}}
 	return value{[]word.Word{{Text: word.Hole, Shape: word.Names, Many: true, Listing: found}}, files}
+}
+
+// lsPrintsNoNames picks the parameters that the program refuses, or takes for a long format. On macOS they must come first.
+func (c *command) lsPrintsNoNames() bool {
+	return len(c.arguments) > 0 && slices.Contains([]string{"-Recurse", "-recurse", "-Filter", "-filter"}, c.arguments[0].parameter)
 }
 
 // depthOfLs is how deep the program lists. It refuses -Recurse, but takes -R.
