@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -234,6 +235,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		}
 		if valueAt == 0 {
 			r.checkOrder(value)
+			if r.rescans() != "" && (mayLookLikeFlag(value) || value.Shape == word.Names) {
+				r.noteUncertain("it may take " + value.String() + " for a flag; join the value to " + name)
+			}
 		}
 		// Tools that share an entry differ in which flags take a value, and many take no flag for one.
 		if valueAt == 0 && r.leaf().open && looksLikeLongFlag(value.Text) {
@@ -250,6 +254,10 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		}
 	}
 }
+
+func (r *reader) rescans() string { return cmp.Or(r.leaf().traits.Rescans, r.result.Traits.Rescans) }
+
+func mayLookLikeFlag(w word.Word) bool { return !w.Is("-") && (w.StartsWithDash() || w.MayBeFlag()) }
 
 func looksLikeLongFlag(text string) bool {
 	name, _, _ := strings.Cut(text, "=")

@@ -152,6 +152,9 @@ func (r *reader) readOperand() {
 	if !r.flagsEnded && (current.MayBeFlag() || r.mayBeDigitFlag(current)) {
 		r.noteUncertain(current.String() + " cannot be worked out, and could be any flag")
 	}
+	if r.dashes && r.rescans() == "all" && mayLookLikeFlag(current) {
+		r.noteUncertain("it may take " + current.String() + " for a flag even after --")
+	}
 	r.given.operands = append(r.given.operands, Use{Word: current, Index: r.at})
 	r.flagsEnded = r.flagsEnded || role.endsFlags() || r.leaf().style == "posix"
 }

@@ -36,6 +36,8 @@ type Traits struct {
 	KeepsOutput bool `json:"keepsOutput"`
 	// Globs says that it expands the wildcards in the paths that it deletes.
 	Globs bool `json:"globs"`
+	// Rescans says where else it may find a flag: in the "values" of other flags, or in "all" words, even after "--".
+	Rescans string `json:"rescans"`
 }
 
 // FiletypePattern matches the files of a type, or more. A type that is not listed may hold any file.
@@ -113,6 +115,7 @@ func (t Traits) check() error {
 	return cmp.Or(
 		oneOf("handler", t.Handler, handlers),
 		oneOf("dialect", t.Dialect, dialects),
+		oneOf("rescans", t.Rescans, []string{"values", "all"}),
 		oneOf("scripts", t.Scripts, scriptsKinds),
 	)
 }
@@ -132,6 +135,7 @@ func (t Traits) over(base Traits) Traits {
 	t.WindowsNamesake, t.LoadsProject = t.WindowsNamesake || base.WindowsNamesake, t.LoadsProject || base.LoadsProject
 	t.Online, t.InPlace = t.Online || base.Online, t.InPlace || base.InPlace
 	t.KeepsOutput, t.Globs = t.KeepsOutput || base.KeepsOutput, t.Globs || base.Globs
+	t.Rescans = cmp.Or(t.Rescans, base.Rescans)
 	return t
 }
 
