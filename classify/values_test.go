@@ -21,3 +21,23 @@ func TestSomeProgramsFindFlagsInValuesAndAfterDashes(t *testing.T) {
 			rg -- --force src`,
 	})
 }
+
+func TestAnEqualsSignAfterOneLetterMayBeDropped(t *testing.T) {
+	expectAll(t, map[string]string{
+		"outside": `zstd -c -o=../x README.md`,
+		"secret":  `rg -f=.env README.md`,
+		"unknown": `
+			rg -g= KEY src
+			rg -f"$(seq 0)"=x src`,
+		"read": `
+			awk -F= 1 data.csv
+			cut -d= -f1 data.csv
+			yq -o=json . data.json`,
+	})
+	expectNoRead(t, `rg -g=.env KEY`, `fd -e=pem -x cat`)
+}
+
+func TestAGlobIsReadAsALineOfAnIgnoreFile(t *testing.T) {
+	expectNoRead(t, `rg -g '.env ' KEY`, `rg -g '#x' KEY`, `rg -g ' ' KEY`, `rg -g "$X.go" KEY`)
+	expectAll(t, map[string]string{"read": `rg -g "*$X.go" KEY`})
+}

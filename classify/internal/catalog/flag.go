@@ -138,7 +138,7 @@ func (r *reader) readCluster(text string, start int) {
 			r.takeUnknownFlag(name, 0)
 		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && r.leaf().style != "apart":
 			r.checkAttached(name, spec, i+1)
-			r.takeValues(name, spec, i+1)
+			r.takeValues(name, spec, r.skipEquals(name, spec, i+1))
 			return
 		default:
 			r.takeValues(name, spec, 0)
@@ -155,6 +155,21 @@ func (r *reader) checkAttached(name string, spec flag, valueAt int) {
 	if spec.values[0] != Text || r.isTested(name) || r.minds(&rest[0]) {
 		r.noteUncertain(current.String() + " takes the next word if its value is empty; write the value as a word of its own")
 	}
+}
+
+// skipEquals gives the start of the value in -o=x. Most newer parsers drop the sign, and getopt keeps it.
+func (r *reader) skipEquals(name string, spec flag, valueAt int) int {
+	current := r.words[r.at]
+	value := current.From(valueAt)
+	isData := spec.values[0] == Text && (value.Is("=") || !r.isTested(name))
+	if isData || r.style() == "gnu" || !strings.HasPrefix(value.Filled(""), "=") {
+		return valueAt
+	}
+	r.noteUncertain("programs differ on whether the = in " + current.String() + " is a part of the value; write the value as a word of its own")
+	if len(value.Text) > 1 && value.Text[0] == '=' {
+		valueAt++
+	}
+	return valueAt
 }
 
 // minds reports whether one word more or less could change the roles of the others. lost is the one less, if any.

@@ -232,6 +232,8 @@ func filterOf(inv *catalog.Invocation, gitIndexChanged bool) place.Filter {
 			filter.Exclude = append(filter.Exclude, text+"/")
 		case use.Role == catalog.Glob && negated:
 			filter.Exclude = append(filter.Exclude, excluded)
+		case use.Role == catalog.Glob && !isPlainGlob(use.Word):
+			filter.Include = append(filter.Include, "*")
 		case use.Role == catalog.Include || use.Role == catalog.Glob:
 			filter.Include = append(filter.Include, use.Word.Filled("*"))
 		case use.Role == catalog.Filetype:
@@ -244,4 +246,11 @@ func filterOf(inv *catalog.Invocation, gitIndexChanged bool) place.Filter {
 		filter.Include = append(filter.Include, "*")
 	}
 	return filter
+}
+
+// isPlainGlob reports whether a glob means what it spells. ripgrep reads it as a line of an ignore file, in which # starts
+// a comment, ! negates, and blanks at the end are dropped.
+func isPlainGlob(glob word.Word) bool {
+	start, rest := glob.Prefix(), glob.Filled("")
+	return start != "" && start[0] != '#' && strings.TrimSpace(rest) == rest
 }
