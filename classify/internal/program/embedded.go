@@ -1,6 +1,8 @@
 package program
 
 import (
+	"runtime"
+	"slices"
 	"strings"
 
 	"permit-rpc/classify/effect"
@@ -40,6 +42,38 @@ func inspectEmbedded(c *call) {
 		whole.Text = strings.TrimSuffix(whole.Text, "\n")
 		applyFindings(c, inspectWithHoles(whole, catalog.Sed), catalog.Sed)
 	}
+	if runtime.GOOS != "linux" && runtime.GOOS != "windows" && c.inv.Has(catalog.Sed) {
+		applyFindings(c, filesOfBSDSed(c.cmd.Words(), c.inv.Uses), catalog.Sed)
+	}
+}
+
+// filesOfBSDSed is for a word that GNU's sed takes for a file and BSD's for its script, as in sed -i p 'w out' file.
+func filesOfBSDSed(words []word.Word, uses []catalog.Use) script.Findings {
+	at := scriptOfBSDSed(words)
+	if !slices.ContainsFunc(uses, func(use catalog.Use) bool { return use.Index == at && use.Role != catalog.Sed }) {
+		return script.Findings{}
+	}
+	found := script.Sed(words[at].Sample())
+	return script.Findings{Reads: found.Reads, Writes: found.Writes}
+}
+
+// scriptOfBSDSed gives the index of the operand that is the script, or else the number of words. BSD's -i always takes a
+// value, and its flags end at the first operand.
+func scriptOfBSDSed(words []word.Word) int {
+	for at := 1; at < len(words); at++ {
+		text := words[at].Text
+		switch letter := strings.IndexAny(text, "ei"); {
+		case text == "--":
+			return at + 1
+		case !words[at].StartsWithDash():
+			return at
+		case strings.HasPrefix(text, "--"), letter > 0 && text[letter] == 'e':
+			return len(words)
+		case letter == len(text)-1:
+			at++
+		}
+	}
+	return len(words)
 }
 
 // inspectWithHoles vouches for a program with numbers in it only where they select lines or elements. Elsewhere a sign,

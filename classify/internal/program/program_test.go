@@ -112,3 +112,24 @@ func TestNoEntryUnguardsPermitRPCItself(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestBSDSedMayTakeAFileForItsScript(t *testing.T) {
+	for line, want := range map[string]string{
+		"sed -i p w/out file":    "/out",
+		"sed -ni -e p w/out":     "",
+		"sed w/out -e p":         "/out",
+		"sed -i.bak p w/out":     "",
+		"sed -e p w/out":         "",
+		"sed -n w/out file":      "", // GNU's script too, which is inspected anyway
+		"sed -i p -- w/out file": "/out",
+	} {
+		var words []word.Word
+		for text := range strings.FieldsSeq(line) {
+			words = append(words, word.Literal(text))
+		}
+		found := filesOfBSDSed(words, catalog.New(nil).Read("sed", words, false).Uses)
+		if got := strings.Join(found.Writes, " "); got != want {
+			t.Errorf("%q also writes %q, want %q", line, got, want)
+		}
+	}
+}

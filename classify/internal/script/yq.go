@@ -4,6 +4,9 @@ import "strings"
 
 // Yq inspects an expression for either program called yq: the Go one, and the Python one that wraps jq.
 func Yq(program string) Findings {
+	if strings.HasSuffix(program, ".yq") { // the Go yq loads its expression from a file of such a name
+		return Findings{Opaque: "its yq expression may come from a file"}
+	}
 	if !reachesOut(program) {
 		return Findings{}
 	}
