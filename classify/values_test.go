@@ -1,6 +1,11 @@
 package classify
 
-import "testing"
+import (
+	"slices"
+	"testing"
+
+	"permit-rpc/classify/effect"
+)
 
 func TestSomeProgramsFindFlagsInValuesAndAfterDashes(t *testing.T) {
 	expectAll(t, map[string]string{
@@ -28,7 +33,7 @@ func TestAnEqualsSignAfterOneLetterMayBeDropped(t *testing.T) {
 		"secret":  `rg -f=.env README.md`,
 		"unknown": `
 			rg -g= KEY src
-			rg -f"$(seq 0)"=x src`,
+			rg -g"$(seq 0)"=x KEY src`,
 		"read": `
 			awk -F= 1 data.csv
 			cut -d= -f1 data.csv
@@ -40,4 +45,16 @@ func TestAnEqualsSignAfterOneLetterMayBeDropped(t *testing.T) {
 func TestAGlobIsReadAsALineOfAnIgnoreFile(t *testing.T) {
 	expectNoRead(t, `rg -g '.env ' KEY`, `rg -g '#x' KEY`, `rg -g ' ' KEY`, `rg -g "$X.go" KEY`)
 	expectAll(t, map[string]string{"read": `rg -g "*$X.go" KEY`})
+}
+
+func TestWhatSeemsToBeTheOutputMayBeTheInput(t *testing.T) {
+	p := newProject(t)
+	reads := func(e *effect.Effect) bool {
+		return e.Subject == p.Root+"/go.mod" && e.Kind == effect.Read
+	}
+	for _, line := range []string{"uniq +1 go.mod", "xxd -skip 0 go.mod"} {
+		if !slices.ContainsFunc(p.effects(line), reads) {
+			t.Errorf("%q does not read go.mod", line)
+		}
+	}
 }

@@ -48,6 +48,8 @@ var (
 type flag struct {
 	values   []Role
 	optional bool
+	// isList says that its values go on up to the next flag.
+	isList bool
 }
 
 func (d *description) compile() (*entry, error) {
@@ -96,6 +98,7 @@ func (e *entry) addFlag(text string) error {
 	if compiled.optional {
 		values = strings.TrimSuffix(values, "]")
 	}
+	values, compiled.isList = strings.CutSuffix(values, "*")
 	if hasValue {
 		for value := range strings.SplitSeq(values, ",") {
 			role, err := parseRole(value)

@@ -162,11 +162,11 @@ func (r *reader) skipEquals(name string, spec flag, valueAt int) int {
 	current := r.words[r.at]
 	value := current.From(valueAt)
 	isData := spec.values[0] == Text && (value.Is("=") || !r.isTested(name))
-	if isData || r.style() == "gnu" || !strings.HasPrefix(value.Filled(""), "=") {
+	if isData || !strings.HasPrefix(value.Filled(""), "=") {
 		return valueAt
 	}
 	r.noteUncertain("programs differ on whether the = in " + current.String() + " is a part of the value; write the value as a word of its own")
-	if len(value.Text) > 1 && value.Text[0] == '=' {
+	if len(value.Text) > 1 && value.Text[0] == '=' && spec.values[0] != Exclude { // an exclusion must be sure
 		valueAt++
 	}
 	return valueAt
@@ -250,6 +250,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		}
 		if valueAt == 0 {
 			r.checkOrder(value)
+			if spec.isList && len(r.given.operands) == 0 {
+				r.noteUncertain("the list after " + name + " may take the words that seem to be its operands; put it last")
+			}
 			if r.rescans() != "" && (mayLookLikeFlag(value) || value.Shape == word.Names) {
 				r.noteUncertain("it may take " + value.String() + " for a flag; join the value to " + name)
 			}

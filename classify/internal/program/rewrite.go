@@ -15,8 +15,9 @@ var (
 	// formatters are programs, subcommands and tasks that rewrite what they are given, unless told only to check it.
 	formatters = wildcard.Of(`*fmt *format *formatter *fix *fixer black isort pyupgrade toml-sort sort-package-json alejandra
 		stylua pint phpcbf rector csharpier ormolu fourmolu jscodeshift`)
-	// rewriters read the operands that they write, and can print or copy them on the way.
-	rewriters      = wildcard.Of(`sed gsed yq zip gofmt gofumpt goimports shfmt dos2unix unix2dos perl ruby`)
+	// rewriters read the operands that they write, and can print or copy them on the way. To uniq and xxd, what seems
+	// to be the output may be the input: uniq +1 file, xxd -skip 0 file.
+	rewriters      = wildcard.Of(`sed gsed yq zip gofmt gofumpt goimports shfmt dos2unix unix2dos perl ruby uniq xxd`)
 	rewritingFlags = wildcard.Of(`--write --write-* --fix --fix-* --fix=* --apply* --in-place --inplace --replace --autocorrect* --auto-correct*`)
 	checkingFlags  = wildcard.Of(`--check* -check --diff --dry-run --verify* --test`)
 	// shortRewritingFlags are by program, since elsewhere -w is watch or workspace and -i is input.
