@@ -111,6 +111,10 @@ func TestTheWorkingDirectoryGoesAlongWithItsFolder(t *testing.T) {
 	p.expect(t, "outside", "cd a/b; (cd ../..; mv a/b new); cat ../../file")
 	p.expect(t, "outside", "cd a/b; f=$(find ../../src); (cd ../..; mv a/b new); cat $f")
 	p.expect(t, "edit", "mv a/b new; cd src; cat ../go.mod")
+	moved := "cd a/b && mv " + p.Root + "/a/b " + p.Root + "/new"
+	p.expect(t, "edit", moved)
+	p.expect(t, "outside", moved+` && cat "$(pwd -P)/../../file"`)
+	p.expect(t, "outside", moved+" && echo ../../*")
 }
 
 func TestAChangeOfListedFilesIsTheCallsOwn(t *testing.T) {

@@ -78,6 +78,7 @@ func popd(c *command) outcome {
 func pwd(c *command) outcome {
 	c.recordHarmless()
 	switch dir, args := c.rec.Dir, c.words()[1:]; {
+	case c.rec.IsDisplaced("."):
 	case dir.IsKnown() && len(args) == 0:
 		return printing(c.state, word.Literal(dir.Spelled+"\n"))
 	case dir.IsKnown() && len(args) == 1 && args[0].Is("-P"):

@@ -208,8 +208,8 @@ func (c *Command) hasMade(made Change) bool {
 	return made.madeBy == maker{c.Part.Start, c.Part.Text} && !c.Nested && c.Recorder.repeating == 0
 }
 
-// isDisplaced reports whether a path starts from a working directory that the line may have moved.
-func (c *Command) isDisplaced(path string) bool {
+// IsDisplaced reports whether a path starts from a working directory that the line may have moved.
+func (c *Command) IsDisplaced(path string) bool {
 	r := c.Recorder
 	return r.Changes.Len() > 0 && c.Dir.IsKnown() && !syspath.Host.IsRooted(path) && r.Changes.At(r.View, c.Dir.Real).Moved
 }

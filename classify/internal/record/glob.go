@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -177,6 +178,8 @@ func (g *globbing) matchNames(prefix, segment string) (matches []string, sure bo
 	entries, complete := g.cmd.Recorder.View.List(dir)
 	if sure && !g.cmd.Recorder.View.Inside(dir) { // the names show, even if no match is opened
 		g.cmd.Touch(word.Literal(dir), Use{Kind: effect.Read, NamesOnly: true})
+	} else if g.cmd.IsDisplaced(prefix) {
+		g.cmd.Touch(word.Literal(cmp.Or(prefix, ".")), Use{Kind: effect.Read, NamesOnly: true})
 	}
 	segment, translated := forMatch(segment)
 	if !complete {

@@ -74,7 +74,7 @@ func (l *listedUse) whyUnreliable(folder string) (why string) {
 	switch {
 	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.hidesNamesIn(folder):
 		return "the call itself makes files there"
-	case l.command.isDisplaced("."):
+	case l.command.IsDisplaced("."):
 		return displaced
 	case slices.ContainsFunc(l.listing.Starts, l.holdsMisleading):
 		return "the paths start with a name that could be taken for a flag or for another path"

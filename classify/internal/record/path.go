@@ -87,7 +87,7 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if use.Kind == effect.Read && use.Recursive && !use.NamesOnly && c.fillsUnseen(own.Subject) {
 		own.Unresolved, own.Place, own.Why = true, "", "the call itself fills it, with files that cannot be seen yet"
 	}
-	if c.isDisplaced(w.Text) {
+	if c.IsDisplaced(w.Text) {
 		own.Unresolved, own.Place, own.Why = true, "", displaced
 	}
 	if use.Kind == effect.Delete && use.Recursive && own.Place != "" && c.mayHoldMoved(own.Subject) {
@@ -171,7 +171,7 @@ func (c *Command) touchUnknown(w word.Word, use Use) {
 // may have moved that directory or put a symlink on the way.
 func (c *Command) Trace(path string) (resolved string, certain bool) {
 	resolved, certain = c.Recorder.View.Trace(c.Dir.Real, path, c.newLinks())
-	return resolved, certain && !c.isDisplaced(path)
+	return resolved, certain && !c.IsDisplaced(path)
 }
 
 // Resolve is Trace, going by the disk alone.
