@@ -96,6 +96,8 @@ func TestWhichLevelsCoverACommand(t *testing.T) {
 		{"docker exec", `docker exec db psql -c "$SQL"`, false},
 		{"cmd", `cmd /c rd "/$X" src`, false},
 		{"cmd", `cmd /c rd src`, true},
+		{"Set-Alias", `pwsh -c 'Set-Alias gc ri; gc go.mod'`, false},
+		{"sv p", `pwsh -c '$p = "go.mod"; sv p x; gc $p'`, false},
 		{"tar", `tar x"$X" archive.tar.gz`, false},
 		{"docker exec", `docker exec "web-$N" ls "/srv/$DIR"`, true},
 		{"python3", "python3 -c 1", false},

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/level"
 	"permit-rpc/classify/internal/powershell/syntax"
 	"permit-rpc/classify/internal/record"
+	"permit-rpc/classify/internal/wildcard"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -48,6 +50,19 @@ func (c *command) followLocationFunction() {
 		moved := c.in.state
 		moved.dirs, c.moved = nil, &moved
 		c.in.requirePlain(c.program.Record, "the location")
+	}
+}
+
+// sessionCmdlets change what a later name, variable or path means.
+var sessionCmdlets = wildcard.Of(`set-variable new-variable clear-variable remove-variable sv set nv clv rv
+	set-alias new-alias import-alias remove-alias sal nal ipal new-psdrive remove-psdrive ndr rdr
+	update-typedata update-formatdata set-psbreakpoint sbp`)
+
+// checkSessionChange keeps a yes to such a cmdlet from covering a line in which it misleads the later commands.
+func (c *command) checkSessionChange() {
+	if sessionCmdlets.Match(strings.ToLower(c.name)) {
+		c.program.Record.Opaque(effect.Unknown, "it can change what later commands do")
+		c.program.Record.Facts.Restrict(level.BoundToLine)
 	}
 }
 

@@ -133,6 +133,7 @@ func (c *command) run() value {
 	cmdlet, onlyOld := programs.Cmdlet(c.name)
 	if cmdlet == nil {
 		c.followLocationFunction()
+		c.checkSessionChange()
 		return c.runProgram()
 	}
 	if count := len(c.arguments); !c.in.rec.Spend(count * count / 64) { // each argument is looked up among the others
