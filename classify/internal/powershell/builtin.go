@@ -106,6 +106,10 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		if name := b.get("-ExpandProperty").joined(); b.has("-ExpandProperty") && !isPlainProperty(name.Text) {
 			return unknownValue(input, b.get("-Property")), true
 		}
+		isOther := func(name word.Word) bool { return !isPlainProperty(name.Text) }
+		if names := b.get("-Property").items; input.kind == files && len(names) > 0 && !slices.ContainsFunc(names, isOther) {
+			return value{unknownValue(input).items, records}, true
+		}
 	case "ForEach-Object":
 		return c.forEachOutput(b, input), true
 	}

@@ -26,8 +26,8 @@ func (c *command) runCmdlet(b *binding) value {
 		}
 	}
 	input := c.bindInput(b)
-	if input.kind == files && takesEveryProperty(b) {
-		for _, file := range input.items {
+	if takesEveryProperty(b) {
+		for _, file := range c.in.filesIn(input) {
 			rec.Touch(file, record.Use{Kind: effect.Read})
 		}
 	}
@@ -54,15 +54,32 @@ func (c *command) runCmdlet(b *binding) value {
 	}
 	switch {
 	case prints == catalog.PrintsFiles && printed.Shape == word.Names && listsKnownPaths(words, b):
-		return value{[]word.Word{printed}, files}.some()
+		return c.in.noteListed(value{[]word.Word{printed}, files}.some())
 	case prints == catalog.PrintsFiles:
-		return value{unknownValue(sources...).items, files}
+		return c.in.noteListed(value{unknownValue(sources...).items, files})
 	case prints == catalog.PrintsObjects:
 		return input.some()
 	case prints == catalog.PrintsText:
 		return unknownText(sources...)
 	}
 	return derivedFrom(sources...)
+}
+
+func (in *interpreter) noteListed(found value) value {
+	in.listed = in.listed.then(found)
+	return found
+}
+
+// filesIn gives the paths of the file objects that a value may hold.
+func (in *interpreter) filesIn(v value) []word.Word {
+	switch v.kind {
+	case files:
+		return v.items
+	case objects:
+		return in.listed.items
+	default:
+		return nil
+	}
 }
 
 // takesEveryProperty reports whether a cmdlet may get a file's VersionInfo, for which the file is opened.

@@ -175,7 +175,7 @@ func property(target value, name string) value {
 	switch {
 	case target.kind == files && strings.EqualFold(name, "FullName"):
 		return textValue(target.items...)
-	case target.kind != objects && isPlainProperty(name):
+	case target.kind < records && isPlainProperty(name):
 		return unknownText(target)
 	}
 	return unknownValue(target) // even what seems text may hold a file, as an error holds its TargetObject

@@ -52,6 +52,8 @@ type interpreter struct {
 	nested bool
 	// unordered has all that nested code gives each variable. distrusted is the same, once the whole script has been seen.
 	unordered, distrusted map[string]value
+	// listed is all the file objects that the line has made so far.
+	listed value
 }
 
 func (in *interpreter) run(dir record.Dir, env []envvar.Assignment) (printed value) {

@@ -16,6 +16,7 @@ type kind uint8
 const (
 	text    kind = iota // strings, numbers and other objects that stand for no file
 	files               // file objects, whose paths the items are
+	records             // objects with plain properties alone, which may name a file but hold no file object
 	objects             // anything
 )
 
@@ -117,7 +118,7 @@ func (v value) asItem() value {
 // each lists what one item may be, as $_ or a loop's variable has it.
 func (v value) each() (singles []value) {
 	for _, item := range v.items {
-		item.Many, item.Spread = v.kind == objects, false // which may be a list itself
+		item.Many, item.Spread = v.kind >= records, false // which may be a list itself
 		singles = append(singles, value{[]word.Word{item}, v.kind})
 	}
 	return singles
