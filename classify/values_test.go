@@ -17,6 +17,13 @@ func TestSomeProgramsFindFlagsInValuesAndAfterDashes(t *testing.T) {
 			git stash list -- --output=out
 			git blame -- README.md --output=out
 			git archive --prefix --exec=x --prefix --remote=src HEAD src
+			git pull -- origin --upload-pack=x
+			git remote update -- --upload-pack=x
+			git cherry-pick -- --output=out HEAD
+			git revert -- --output=out HEAD
+			git bundle create -- x --all --output=out
+			git bisect skip -- --output=a..b
+			git worktree add -b x -- trees/x -f
 			unzip -l -- -lo a.zip
 			jar tf a.zip -- -J-Xloggc:out`,
 		"read": `
@@ -57,4 +64,23 @@ func TestWhatSeemsToBeTheOutputMayBeTheInput(t *testing.T) {
 			t.Errorf("%q does not read go.mod", line)
 		}
 	}
+}
+
+func TestAShellReadsMoreFlagsInAJoinedValue(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			cat README.md | bash -n -opipefail errexit
+			bash -oxtrace errexit 'touch x'
+			sh -c -oerrexit ls`,
+		"read": `
+			bash -euo pipefail -c ls`,
+	})
+}
+
+func TestAnUnknownFlagMayFollowAValueInACluster(t *testing.T) {
+	expectAll(t, map[string]string{
+		"secret": `
+			zstd -c -ozzz/ x .env
+			tar cfZZZ/ x .env`,
+	})
 }

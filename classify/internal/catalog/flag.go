@@ -121,6 +121,7 @@ func (r *reader) mayBeFileOperand() bool {
 
 // readCluster takes one-letter flags. In tar's old style, and in the style "apart", each value is a word of its own.
 func (r *reader) readCluster(text string, start int) {
+	at := r.at // a value in a word of its own moves it on
 	for i := start; i < len(text); i++ {
 		name := "-" + text[i:i+1]
 		spec, known := r.lookUp(name)
@@ -131,12 +132,15 @@ func (r *reader) readCluster(text string, start int) {
 		case !known && (text[i] >= 0x80 || text[i] < ' '):
 			r.takeUnknownFlag(r.words[r.at].String(), 0)
 			return
-		case !known && strings.ContainsAny(text[i:], "/=~"):
+		case !known && r.at == at && strings.ContainsAny(text[i:], "/=~"):
 			r.takeUnknownFlag(name, max(i+1, strings.IndexByte(text, '=')+1))
 			return
 		case !known:
 			r.takeUnknownFlag(name, 0)
-		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && r.leaf().style != "apart":
+		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && (r.leaf().style != "apart" || text[i+1] == '='):
+			if r.result.Traits.Dialect != "" {
+				r.noteUncertain("a shell may take what follows " + name + " for more flags; write the value as a word of its own")
+			}
 			r.checkAttached(name, spec, i+1)
 			r.takeValues(name, spec, r.skipEquals(name, spec, i+1))
 			return
