@@ -378,3 +378,35 @@ func TestPowerShellTakesNoListedVariableForAFile(t *testing.T) {
 		"outside": {`gi data.csv,env:PATH | Clear-Content`},
 	})
 }
+
+func TestPowerShellReadsNoWordThatBecomesAFormatString(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t, `gc ./.e'{0}'nv$null`, `$e = ''; gc .e'{0}'nv"$e"`, `$e = 'a'; gc x$e'}}'`)
+	p.expectInPowerShell(t, map[string][]string{"read": {`gc "./.e{0}nv$null"`, `git log HEAD@'{1}'`}})
+}
+
+func TestPowerShellFollowsTheFlagsOfAnAliasesProgram(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t, `ls src --all | Get-FileHash`, `ls src '-a' | gci -Recurse`, `ls -pa src | Get-FileHash`, `ls -Path src | Get-FileHash`)
+	p.expectInPowerShell(t, map[string][]string{
+		"read":    {`ls -Path src`, `gci -Path src | Get-FileHash`, `ls src -ea 0 | Get-FileHash`},
+		"edit":    {`cp -p go.mod x`, `Copy-Item -l go.mod x`},
+		"unknown": {`cp -l go.mod x`, `$a = '-s', 'go.mod'; cp $a docs`},
+		"inline":  {`cp -d go.mod x.ps1; ./x.ps1`, `cp go.mod -p x.ps1; ./x.ps1`},
+	})
+}
+
+func TestPowerShellRedirectsToAListAsOneName(t *testing.T) {
+	p := trappedProject(t)
+	p.link(t, "a b", ".env")
+	p.expectInPowerShell(t, map[string][]string{"secret": {`$t = 'a', 'b'; 1 > $t`, `1 >> ('a', 'b')`}, "edit": {`1 > ('a', 'c')`}})
+}
+
+func TestPowerShellIsStartedWithKnownFlagsAlone(t *testing.T) {
+	expectAll(t, map[string]string{
+		"read": `pwsh -ep Bypass --command ls`,
+		"unknown": `
+			pwsh -ep $POLICY -c ls
+			pwsh ---c -c ls`,
+	})
+}

@@ -159,6 +159,7 @@ func (c *command) run() value {
 			c.program.Record.Opaque(effect.Unknown, "the program of this name gets its list cut at the spaces")
 		}
 		c.checkOptionValues(bound)
+		c.checkProgramFlags(name)
 		switch {
 		case name == "ls":
 			output = output.then(c.namesakes(output, bound))
@@ -192,6 +193,25 @@ func (c *command) checkOptionValues(b *binding) {
 	}
 }
 
+// checkProgramFlags is for an alias whose program finds a flag where the cmdlet has a value, or takes -LiteralPath for cp's -l.
+// What it then prints or links is not followed.
+func (c *command) checkProgramFlags(name string) {
+	rec := c.program.Record
+	for _, each := range c.arguments {
+		if name == "cp" && strings.HasPrefix(each.parameter, "-l") {
+			rec.Opaque(effect.Unknown, "the program of this name makes a link")
+		}
+		if each.value == nil || each.parameter != "" {
+			continue
+		}
+		for _, given := range each.value.words() {
+			if slices.ContainsFunc(expanded(rec, given), word.Word.StartsWithDash) {
+				rec.Opaque(effect.Unknown, "the program of this name takes "+word.Excerpt(given.String())+" for a flag")
+			}
+		}
+	}
+}
+
 // readOperands is for an alias whose cmdlet takes values, and whose program takes the same words for files.
 func (c *command) readOperands(recursive bool) {
 	for _, each := range c.arguments {
@@ -199,9 +219,6 @@ func (c *command) readOperands(recursive bool) {
 			continue
 		}
 		for _, operand := range each.value.words() {
-			if operand.StartsWithDash() {
-				c.program.Record.Opaque(effect.Unknown, "the program of this name takes "+word.Excerpt(operand.String())+" for a flag")
-			}
 			if c.isRespelledPattern(operand) {
 				operand = word.Any(operand)
 			}
@@ -262,9 +279,13 @@ func (e evaluation) redirect(element *syntax.Element, output value) value {
 			output = output.then(unknownText(output))
 			continue
 		}
-		targets := e.value(each.Target)
+		given := e.value(each.Target)
+		targets := given.words()
+		if len(targets) > 1 { // a list names one file, with spaces between its items
+			targets = append(slices.Clip(targets), given.joined())
+		}
 		e.in.inEachDir(e, element.Span, func(c *program.Command) {
-			for _, target := range targets.words() {
+			for _, target := range targets {
 				writeRedirect(c, each.Operator, target, output)
 				if paths, found := listedBy(target); found {
 					writeRedirect(c, each.Operator, paths, output)

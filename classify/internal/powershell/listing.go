@@ -59,6 +59,9 @@ func (c *command) namesakes(listed value, b *binding) value {
 	if len(listed.items) != 1 || listed.items[0].Listing == nil || c.lsPrintsNoNames() {
 		return value{}
 	}
+	if c.lsMayListAll() {
+		return value{unknownValue().items, files}
+	}
 	listing, isHere := listed.items[0].Listing, map[string]bool{}
 	entries, complete := view.List(dir)
 	for _, entry := range entries {
@@ -93,6 +96,20 @@ func (c *command) namesakes(listed value, b *binding) value {
 // lsPrintsNoNames picks the parameters that the program refuses, or takes for a long format. On macOS they must come first.
 func (c *command) lsPrintsNoNames() bool {
 	return len(c.arguments) > 0 && slices.Contains([]string{"-Recurse", "-recurse", "-Filter", "-filter"}, c.arguments[0].parameter)
+}
+
+// lsMayListAll picks -pa, -Path and their like, in which the program finds -a. It then prints hidden names, and .. too.
+// With -l it prints no bare names. Linux refuses -e, and macOS takes no flag after an operand.
+func (c *command) lsMayListAll() bool {
+	followsOperand := false
+	for _, each := range c.arguments {
+		has := func(letter rune) bool { return strings.ContainsRune(each.parameter, letter) }
+		if has('a') && !has('l') && (!followsOperand || !has('e')) {
+			return true
+		}
+		followsOperand = followsOperand || each.parameter == ""
+	}
+	return false
 }
 
 // depthOfLs is how deep the program lists. It refuses -Recurse, but takes -R.

@@ -28,6 +28,11 @@ func (c *Command) RunAliased(words []word.Word, runCmdlet func()) {
 	found := c.Record.Recorder.Search(func(fork *record.Recorder) { c.spawn(fork, words).Run() })
 	c.Record.Alias(found)
 	runCmdlet()
+	for _, each := range found { // cp -d a b writes b, where the cmdlet writes a
+		if e := each.Effect; e.Kind == effect.Write && !e.Unresolved && !c.Record.Has(e) {
+			c.Record.Change(e.Subject, record.Change{Authored: true, Content: "${unknown}"})
+		}
+	}
 	c.Record.Adopt(found, func(each record.Found) bool {
 		changes := each.Effect.Kind == effect.Write || each.Effect.Kind == effect.Delete
 		return !each.Effect.Unresolved && (changes || c.reachesBeyondGrant(each)) && !c.Record.Has(each.Effect)
@@ -43,7 +48,7 @@ func runPowerShell(c *Command) word.Word {
 	}
 	call := newCall(c, &catalog.Invocation{Class: effect.ReadOnly, Wraps: true, Action: []int{0}, Traits: catalog.Traits{Dialect: "powershell"}})
 	for i := 1; i < len(words); i++ {
-		flag := strings.ToLower(strings.TrimLeft(words[i].Text, "-"))
+		flag := strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(words[i].Text, "-"), "-"))
 		abbreviates := func(full string, atLeast int) bool { return len(flag) >= atLeast && strings.HasPrefix(full, flag) }
 		switch {
 		case !words[i].StartsWithDash() || words[i].Is("-"):
@@ -53,7 +58,9 @@ func runPowerShell(c *Command) word.Word {
 		case abbreviates("file", 1) && i+1 < len(words):
 			return runPowerShellFile(call, i+1)
 		case abbreviates("executionpolicy", 2) || flag == "ep":
-			i++
+			if i++; i < len(words) && !words[i].IsKnown() {
+				call.inv.MarkUncertain("its execution policy may stand for more flags")
+			}
 		case (abbreviates("encodedcommand", 1) || flag == "ec") && i+1 < len(words):
 			c.Record.Opaque(effect.Inline, "its command is encoded")
 			c.SearchScript(decodePowerShell(words[i+1]), Script{Dialect: "powershell", Dir: c.Record.Dir})

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // textBuilder gathers the parts of a Text.
 type textBuilder struct {
@@ -68,7 +71,18 @@ func (p *parser) bareWord() *Text {
 	}
 	word := b.text(bare)
 	word.IsWord = true
+	if hasBraceAndExpansion(word) {
+		p.fail("a word with a brace and a variable must be quoted as a whole")
+	}
 	return word
+}
+
+// hasBraceAndExpansion picks a word such as a'{0}'$b. PowerShell makes a format string of it, and leaves those braces unescaped.
+func hasBraceAndExpansion(word *Text) bool {
+	return len(word.Parts) > 1 && slices.ContainsFunc(word.Parts, func(part Expression) bool {
+		literal, _ := part.(Literal)
+		return strings.ContainsAny(string(literal), "{}")
+	})
 }
 
 // takeDoubled reports whether the quote that was just taken is followed by another, and so stands for that one.
