@@ -3,6 +3,7 @@ package powershell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/level"
@@ -56,11 +57,20 @@ func (c *command) followLocationFunction() {
 // sessionCmdlets change what a later name, variable or path means.
 var sessionCmdlets = wildcard.Of(`set-variable new-variable clear-variable remove-variable sv set nv clv rv
 	set-alias new-alias import-alias remove-alias sal nal ipal new-psdrive remove-psdrive ndr rdr
-	update-typedata update-formatdata set-psbreakpoint sbp`)
+	update-typedata update-formatdata set-psbreakpoint sbp set-item si clear-item cli`)
+
+// variableParameters are taken by every cmdlet, and set the variable that they name.
+var variableParameters = wildcard.Of("ov ev wv iv pv outv* errorv* warningv* informationv* pi pip pipe pipel*")
 
 // checkSessionChange keeps a yes to such a cmdlet from covering a line in which it misleads the later commands.
-func (c *command) checkSessionChange() {
-	if sessionCmdlets.Match(strings.ToLower(c.name)) {
+func (c *command) checkSessionChange(isCmdlet bool) {
+	name := strings.ToLower(c.name[strings.LastIndexByte(c.name, '\\')+1:]) // without its module
+	mayBeCmdlet := isCmdlet || (strings.Contains(name, "-") && !c.in.runner.Catalog().Knows(name))
+	setsVariable := func(a argument) bool {
+		_, dash := utf8.DecodeRuneInString(a.parameter)
+		return variableParameters.Match(strings.ToLower(a.parameter[dash:]))
+	}
+	if sessionCmdlets.Match(name) || (mayBeCmdlet && slices.ContainsFunc(c.arguments, setsVariable)) {
 		c.program.Record.Opaque(effect.Unknown, "it can change what later commands do")
 		c.program.Record.Facts.Restrict(level.BoundToLine)
 	}

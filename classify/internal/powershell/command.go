@@ -131,9 +131,9 @@ func (c *command) run() value {
 	programs := c.in.runner.Catalog()
 	c.dropModule()
 	cmdlet, onlyOld := programs.Cmdlet(c.name)
+	c.checkSessionChange(cmdlet != nil && !onlyOld)
 	if cmdlet == nil {
 		c.followLocationFunction()
-		c.checkSessionChange()
 		return c.runProgram()
 	}
 	if count := len(c.arguments); !c.in.rec.Spend(count * count / 64) { // each argument is looked up among the others
