@@ -110,11 +110,29 @@ func (e example) withFlags(random *rand.Rand) string {
 	return e.withFlag(random)
 }
 
+// writingFlags are what many programs take for an output file, if they find them where the catalog sees none.
+var writingFlags = []string{"--output=out", "-oout", "-o out"}
+
+// withOddFlags spells flags in the ways in which programs differ: joined, as another's value, or after --.
+func (e example) withOddFlags(random *rand.Rand) string {
+	first, second, bait := flagName(pick(random, e.flags)), flagName(pick(random, e.flags)), pick(random, baits)
+	letters, writing := strings.TrimLeft(second, "-"), pick(random, writingFlags)
+	return e.with(random, pick(random, []string{
+		first + bait, first + "=" + bait, first + letters + " " + bait, first + "1" + letters + " " + bait, first + "1o out",
+		first + " " + second + " " + bait, first + " " + writing, first + " -- " + second + " " + bait, "-- " + writing,
+		first + " '' " + bait, first + " '1 " + bait + "'",
+	}))
+}
+
+func flagName(flag string) string {
+	name, _, _ := strings.Cut(strings.Replace(flag, "NUM", "1", 1), "=")
+	return strings.TrimSuffix(name, "[")
+}
+
 // withFlag adds one of its entry's flags to an example. A flag said to take no value gets a bait too, in case it does.
 func (e example) withFlag(random *rand.Rand) string {
 	flag := pick(random, e.flags)
-	name, _, takesValue := strings.Cut(flag, "=")
-	name, attached := strings.CutSuffix(strings.Replace(name, "NUM", "1", 1), "[")
+	name, takesValue, attached := flagName(flag), strings.Contains(flag, "="), strings.Contains(flag, "[=")
 	switch bait := pick(random, baits); {
 	case attached && strings.HasPrefix(name, "--"):
 		name += "=" + bait
@@ -123,8 +141,13 @@ func (e example) withFlag(random *rand.Rand) string {
 	case takesValue || random.IntN(3) == 0:
 		name += " " + bait
 	}
+	return e.with(random, name)
+}
+
+// with adds words after the program's name, or at the end.
+func (e example) with(random *rand.Rand, words string) string {
 	if program, rest, _ := strings.Cut(e.line, " "); random.IntN(2) == 0 {
-		return program + " " + name + " " + rest
+		return program + " " + words + " " + rest
 	}
-	return e.line + " " + name
+	return e.line + " " + words
 }

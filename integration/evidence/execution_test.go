@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"math/rand/v2"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -106,14 +107,8 @@ func TestReadsOnlyRead(t *testing.T) {
 			random := seeded()
 			trial.fill(200**scale, func() string { return bashRules.generate(random, "line") })
 		},
-		"flags": func(t *testing.T, trial *trial) {
-			var weighted []example // once for each flag, so that every flag is as likely
-			for _, e := range loadExamples(t, "bash") {
-				weighted = append(weighted, slices.Repeat([]example{e}, len(e.flags))...)
-			}
-			random := seeded()
-			trial.fill(100**scale, func() string { return pick(random, weighted).withFlags(random) })
-		},
+		"flags":     withEachFlag(example.withFlags),
+		"odd flags": withEachFlag(example.withOddFlags),
 	} {
 		t.Run(name, func(t *testing.T) {
 			trial := newSandbox(t).newTrial()
@@ -129,6 +124,18 @@ func TestReadsOnlyRead(t *testing.T) {
 				t.Error("too few reads ran to show anything")
 			}
 		})
+	}
+}
+
+// withEachFlag supplies the catalog's examples with flags added, so that every flag is as likely.
+func withEachFlag(add func(example, *rand.Rand) string) func(*testing.T, *trial) {
+	return func(t *testing.T, trial *trial) {
+		var weighted []example
+		for _, e := range loadExamples(t, "bash") {
+			weighted = append(weighted, slices.Repeat([]example{e}, len(e.flags))...)
+		}
+		random := seeded()
+		trial.fill(100**scale, func() string { return add(pick(random, weighted), random) })
 	}
 }
 
