@@ -84,3 +84,34 @@ func TestAnUnknownFlagMayFollowAValueInACluster(t *testing.T) {
 			tar cfZZZ/ x .env`,
 	})
 }
+
+func TestNpmsParserSplitsAndTakesMoreWords(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			npm --color=exec ls
+			npm ls --color=--logs-dir=out
+			npm -Cgm ls config list
+			npm version --preid --logs-dir=out
+			npm -Call ls exec x
+			npm run --silent true build
+			npm run x --json=--script-shell=x
+			npm test --offline=--script-shell=x
+			pnpm --color=publish test
+			pnpm --reporter --script-shell=x test`,
+		"read": `
+			npm ls -ws --depth=0 --json=true
+			npm -w=web --color ls`,
+		"project": `
+			npm test -- --offset=-1`,
+	})
+}
+
+func TestAFlagMayMakeAPathOfStashsSubcommand(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			git stash -p show README.md
+			git stash -q list`,
+		"read": `
+			git --no-pager stash show -p`,
+	})
+}

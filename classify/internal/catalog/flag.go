@@ -138,8 +138,8 @@ func (r *reader) readCluster(text string, start int) {
 		case !known:
 			r.takeUnknownFlag(name, 0)
 		case len(spec.values) > 0 && start > 0 && i+1 < len(text) && (r.leaf().style != "apart" || text[i+1] == '='):
-			if r.result.Traits.Dialect != "" {
-				r.noteUncertain("a shell may take what follows " + name + " for more flags; write the value as a word of its own")
+			if r.result.Traits.Dialect != "" || (r.usesNopt() && text[i+1] != '=') {
+				r.noteUncertain("it may take what follows " + name + " for more flags; write the value as a word of its own")
 			}
 			r.checkAttached(name, spec, i+1)
 			r.takeValues(name, spec, r.skipEquals(name, spec, i+1))
@@ -249,6 +249,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 			r.noteFlag(name, value)
 		}
 		if role.takesRest() {
+			if role == EachCommand && valueAt > 0 {
+				r.noteUncertain("a command that is joined to " + name + " ends there; write it as a word of its own")
+			}
 			r.result.Inner, r.result.InnerRole = slices.Concat([]word.Word{value}, r.words[r.at+1:]), role
 			return
 		}

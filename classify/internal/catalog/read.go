@@ -80,6 +80,9 @@ func (r *reader) read(sources []*source, piped bool) Invocation {
 			r.result.Traits.LoadsProject = r.result.Traits.LoadsProject || r.leaf().plain.class < effect.Edit
 			return Invocation{Class: effect.ReadOnly, Action: r.result.Action, Traits: r.result.Traits, IsCatalogued: true}
 		}
+		if r.usesNopt() && !r.dashes {
+			r.checkNoptWord()
+		}
 		if !r.readFlag() {
 			r.readOperand()
 		}
@@ -133,6 +136,8 @@ func (r *reader) readOperand() {
 		} else if candidates := narrow(r.below, len(r.levels), current.Text); len(candidates) > 0 {
 			if r.dashes && r.leaf().plain.args != nil {
 				r.noteUncertain("after --, " + current.Text + " may be a subcommand or an operand")
+			} else if r.impliesChange() {
+				r.noteUncertain("after a flag, " + current.Text + " may be a subcommand or a path")
 			}
 			r.enter(candidates)
 			return
@@ -157,6 +162,12 @@ func (r *reader) readOperand() {
 	}
 	r.given.operands = append(r.given.operands, Use{Word: current, Index: r.at})
 	r.flagsEnded = r.flagsEnded || role.endsFlags() || r.leaf().style == "posix"
+}
+
+// impliesChange reports whether a flag may already have chosen the action that changes paths, as in git stash -p.
+func (r *reader) impliesChange() bool {
+	args, action := r.leaf().plain.args, r.result.Action
+	return len(args) > 0 && args[0].role == PathspecWrite && r.at > action[len(action)-1]+1
 }
 
 func (r *reader) followsUnknownFlag(index int) bool {

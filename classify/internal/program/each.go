@@ -28,12 +28,13 @@ func runForEach(c *call) word.Word {
 	}
 	name.Source, name.Many = "{}", name.Shape == word.Names
 	words := replacePlaceholder(inner, "{}", name)
-	if slices.Equal(words, inner) {
+	if !slices.ContainsFunc(inner, func(w word.Word) bool { return strings.Contains(w.Text, "{}") }) {
 		words = append(words, name)
 	}
 	// Other placeholders stand for parts of the name, and after ";" the program reads its own flags again.
+	// A word that is not known may be either.
 	isSpecial := func(w word.Word) bool { return w.Is(";") || (w.IsKnown() && strings.Contains(w.Text, "{")) }
-	if c.inv.Class == effect.ReadOnly && !slices.ContainsFunc(words, isSpecial) && onlyReads(c.cmd, words) {
+	if c.inv.Class == effect.ReadOnly && !hasUnknownWord(inner) && !slices.ContainsFunc(words, isSpecial) && onlyReads(c.cmd, words) {
 		c.finish()
 		return word.Any(c.cmd.spawn(c.rec.Recorder, words).runRepeatedly())
 	}

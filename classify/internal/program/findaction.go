@@ -38,7 +38,7 @@ func (f *findParser) action(primary word.Word, given selection) {
 		f.pending = append(f.pending, func() { f.delete(given) })
 	case "-exec", "-execdir", "-ok", "-okdir":
 		f.printsOther = true
-		f.exec(given, strings.HasSuffix(primary.Text, "dir"))
+		f.exec(primary.Text, given)
 	default:
 		f.rec.Opaque(effect.Unknown, "its "+primary.String()+" is not known")
 	}
@@ -52,7 +52,7 @@ func (f *findParser) delete(given selection) {
 	f.rec.Touch(found, record.Use{Kind: effect.Delete, Recursive: true})
 }
 
-func (f *findParser) exec(given selection, inItsFolder bool) {
+func (f *findParser) exec(action string, given selection) {
 	var words []word.Word
 	batched := false
 	for len(f.args) > 0 {
@@ -62,15 +62,18 @@ func (f *findParser) exec(given selection, inItsFolder bool) {
 			break
 		}
 		if mayEndExec(words, next) {
-			f.rec.Opaque(effect.Unknown, next.String()+" cannot be worked out, and could end -exec")
+			f.rec.Opaque(effect.Unknown, next.String()+" could end "+action)
 		}
 		words = append(words, next)
+	}
+	if batched && strings.HasPrefix(action, "-ok") {
+		f.rec.Opaque(effect.Unknown, "versions of find differ on whether + ends "+action)
 	}
 	f.pending = append(f.pending, func() {
 		found := f.names(given, word.NoSeparator)
 		found.Many = batched
 		inner := f.cmd.spawn(f.rec.Recorder, replacePlaceholder(words, "{}", found))
-		if inItsFolder {
+		if strings.HasSuffix(action, "dir") {
 			inner.Record.Dir = record.Dir{}
 		}
 		inner.runRepeatedly()
@@ -78,9 +81,13 @@ func (f *findParser) exec(given selection, inItsFolder bool) {
 }
 
 // mayEndExec reports whether a word could turn out as the ; or as the + of {} +, or hold one.
+// BSD's find looks only at its first character.
 func mayEndExec(before []word.Word, next word.Word) bool {
 	followsPlaceholder := len(before) > 0 && (before[len(before)-1].CouldBe("{}") || before[len(before)-1].Many)
-	return next.CouldBe(";") || (next.CouldBe("+") && followsPlaceholder) || (next.Many && next.Shape == word.Anything)
+	mayStartWith := func(sign string) bool {
+		return strings.HasPrefix(next.Filled(""), sign) || (next.Shape > word.Number && next.Prefix() == "")
+	}
+	return mayStartWith(";") || (mayStartWith("+") && followsPlaceholder) || (next.Many && next.Shape == word.Anything)
 }
 
 // names is a word for the paths that a selection lets through.

@@ -105,7 +105,7 @@ func (c *Command) searchCommand(words []word.Word, where Script) {
 // inheritUncertainty leaves the command only its exact level if unknown words could hide a danger in what it runs.
 func (c *Command) inheritUncertainty(found []record.Found, handed ...word.Word) {
 	isUncertain := func(each record.Found) bool { return each.Command.Facts.Has(level.ExactOnly) }
-	if slices.ContainsFunc(handed, func(w word.Word) bool { return !w.IsKnown() }) && slices.ContainsFunc(found, isUncertain) {
+	if hasUnknownWord(handed) && slices.ContainsFunc(found, isUncertain) {
 		c.Record.Facts.Restrict(level.ExactOnly)
 	}
 }

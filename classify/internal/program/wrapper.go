@@ -182,18 +182,26 @@ func runFetchedTool(c *call) word.Word {
 	return word.Any()
 }
 
-// replacePlaceholder puts a value in the place of a placeholder such as {}.
+// replacePlaceholder puts a value in the place of a placeholder such as {}. A word that is not known may hold
+// one too, as the name of a file or a branch can.
 func replacePlaceholder(words []word.Word, placeholder string, value word.Word) []word.Word {
 	words = slices.Clone(words)
+	toHoles := strings.NewReplacer(placeholder, word.Hole, "{"+word.Hole, word.Hole, word.Hole+"}", word.Hole)
 	for i, each := range words {
 		if each.Is(placeholder) {
 			words[i] = value
-		} else if strings.Contains(each.Text, placeholder) {
+			continue
+		}
+		if text := toHoles.Replace(each.Text); text != each.Text || each.Shape > word.Number {
 			filled := word.Any(each, value)
-			filled.Text = strings.ReplaceAll(each.Text, placeholder, word.Hole)
+			filled.Text = text
 			filled.Many, filled.Source = each.Many, each.String()
 			words[i] = filled
 		}
 	}
 	return words
+}
+
+func hasUnknownWord(words []word.Word) bool {
+	return slices.ContainsFunc(words, func(w word.Word) bool { return !w.IsKnown() })
 }

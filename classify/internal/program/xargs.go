@@ -17,6 +17,8 @@ type xargsOptions struct {
 	placeholder string
 	// byLine says that blanks do not split the input; batches, that several items go to one command.
 	byLine, batches bool
+	// byNul says that line ends do not split it either.
+	byNul bool
 }
 
 func runXargs(c *Command) word.Word {
@@ -28,7 +30,7 @@ func runXargs(c *Command) word.Word {
 	if len(command) == 0 {
 		command = []word.Word{word.Literal("echo")}
 	}
-	input := xargsInput(c, options.byLine || options.placeholder != "")
+	input := xargsInput(c, options)
 	words := slices.Concat(command, input)
 	if options.placeholder != "" {
 		words = replacePlaceholder(command, options.placeholder, word.ManyOf(input...).InQuotes())
@@ -36,9 +38,12 @@ func runXargs(c *Command) word.Word {
 			c.Record.Opaque(effect.Unknown, "versions of xargs differ on a placeholder in the program's name")
 			c.searchCommand(slices.Concat(command[:1], words[1:]), c.Here())
 		}
+		if options.placeholder != "{}" && hasUnknownWord(command) {
+			c.Record.Opaque(effect.Unknown, "a word that cannot be worked out could hold its placeholder; use {}")
+		}
 		if options.batches { // GNU's then ignores -I
 			c.Record.Opaque(effect.Unknown, "-I means different things together with -n or -L")
-			c.searchCommand(slices.Concat(command, xargsInput(c, false)), c.Here())
+			c.searchCommand(slices.Concat(command, xargsInput(c, xargsOptions{})), c.Here())
 		}
 	}
 	c.RecordRun(effect.ReadOnly, "")
@@ -73,7 +78,7 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 		name, value, _ := strings.Cut(flag.Text, "=")
 		if !strings.HasPrefix(name, "--") { // a cluster: flags with no value, then at most one with a value
 			rest := strings.TrimLeft(flag.Text[1:], "0rtx")
-			options.byLine = options.byLine || strings.Contains(flag.Text[:len(flag.Text)-len(rest)], "0")
+			options.byNul = options.byNul || strings.Contains(flag.Text[:len(flag.Text)-len(rest)], "0")
 			name, value = "-"+rest[:min(1, len(rest))], rest[min(1, len(rest)):]
 		}
 		if value == "" && len(args) > 0 && slices.Contains(xargsValueFlags, name) {
@@ -86,7 +91,9 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 			rec.Opaque(effect.Unknown, "its flag "+flag.String()+" cannot be worked out")
 		case name == "-I" && value != "":
 			options.placeholder = value
-		case name == "--null" || splitsAtLineEnds:
+		case name == "--null":
+			options.byNul = true
+		case splitsAtLineEnds:
 			options.byLine = true
 		case !slices.Contains(xargsPlainFlags, name):
 			rec.Opaque(effect.Unknown, "its flag "+name+" is not known")
@@ -96,14 +103,19 @@ func readXargsFlags(rec *record.Command, args []word.Word) (options xargsOptions
 }
 
 // xargsInput is the words that xargs makes of its input. Each may be left out, since it may run the command in batches.
-func xargsInput(c *Command, byLine bool) (words []word.Word) {
+func xargsInput(c *Command, options xargsOptions) (words []word.Word) {
 	input := c.Input.Stdin
-	if !byLine {
+	keepsBlanks := options.byLine || options.byNul || options.placeholder != ""
+	if !keepsBlanks {
 		input = input.SplitAtBlanks()
 	}
 	fields := strings.FieldsFunc(input.Text, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' })
 	isPlain := !strings.ContainsAny(input.Text, "'\"\\\r\v\f") && len(fields) <= maxInputWords
-	if !isPlain || (byLine && strings.ContainsAny(strings.TrimRight(input.Text, "\n"), " \t\n")) {
+	items := input.Text
+	if !options.byNul && len(fields) > 0 { // an empty line may be an item too
+		items = strings.TrimSuffix(items, "\n")
+	}
+	if !isPlain || (keepsBlanks && strings.ContainsAny(items, " \t\n")) {
 		return []word.Word{unknownItems(input)}
 	}
 	for _, field := range fields {
