@@ -1,0 +1,74 @@
+package program
+
+import (
+	"path/filepath"
+	"strings"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/internal/record"
+)
+
+// checkSynced shows the rules what rsync brings, and makes it ask if that could be a protected file. Its filters may well
+// leave that out, so it is no guard.
+func checkSynced(c *call, written *effect.Effect) {
+	view, destination := c.cmd.view(), written.Subject
+	if c.inv.Class != effect.Edit {
+		return
+	}
+	for _, source := range c.inv.Uses {
+		if source.Role != catalog.Source || !c.rec.Recorder.Spend(16) {
+			continue
+		}
+		origin, arrival := c.rec.Resolve(source.Word.Text), destination
+		if !strings.HasSuffix(source.Word.Text, "/") {
+			arrival = filepath.Join(destination, filepath.Base(source.Word.Text))
+		}
+		if source.Word.IsKnown() {
+			noteSyncedLinks(c, source.Word.Text, destination)
+		}
+		if view.IsScratch(destination) {
+			continue
+		}
+		if source.Word.IsKnown() {
+			reachArrivals(view, written, origin, arrival)
+		}
+		if !c.inv.Uncertain && (!source.Word.IsKnown() || mayBringProtected(view, origin, arrival)) {
+			c.inv.MarkUncertain("it may bring a protected file along")
+		}
+	}
+}
+
+// noteSyncedLinks records where rsync puts symlinks, since a relative one leads elsewhere from there.
+func noteSyncedLinks(c *call, source, destination string) {
+	view, origin, arrival := c.cmd.view(), c.rec.Resolve(source), destination
+	if !strings.HasSuffix(source, "/") {
+		arrival = filepath.Join(destination, filepath.Base(source))
+	}
+	if namesLink(c.rec, source) {
+		if !view.IsFolder(destination) {
+			arrival = destination
+		}
+		c.rec.Change(arrival, record.Change{MayBeLink: true})
+		return
+	}
+	complete := !view.IsFolder(origin) || view.Walk(origin, place.Filter{OpenLinks: true}, func(path string, _ bool) bool {
+		if view.IsLink(path) {
+			c.rec.Change(arrival+path[len(origin):], record.Change{MayBeLink: true})
+		}
+		return true
+	})
+	if !complete {
+		c.rec.Change(arrival, record.Change{MayBeLink: true})
+	}
+}
+
+func mayBringProtected(view *place.View, origin, arrival string) bool {
+	found := view.Guard(arrival) != ""
+	complete := found || !view.IsFolder(origin) || view.Walk(origin, place.Filter{OpenLinks: true}, func(path string, _ bool) bool {
+		found = view.Guard(arrival+path[len(origin):]) != ""
+		return !found
+	})
+	return found || !complete
+}
