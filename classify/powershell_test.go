@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"runtime"
 	"testing"
 
 	"permit-rpc/schema"
@@ -26,7 +27,7 @@ func TestPowerShellFollowsVariablesAndTheLocation(t *testing.T) {
 		},
 		"secret": {`$x = '.env'; cat $x`, `"$(gc .env)"`, `${env:GITHUB_TOKEN}`, `cd certs && gc server.pem`, `bash -c 'cat .env'`},
 		"outside": {
-			`gc $fromAnEarlierCall`, `$x = 'README.md'; ls | % { cat $x; $x = '.env' }`, `cd; ls`, `gc function:prompt`, `gc C:x`,
+			`gc $fromAnEarlierCall`, `$x = 'README.md'; gci src | % { gc $x; $x = '.env' }`, `cd; ls`, `gc function:prompt`, `gc C:x`,
 			`gc \\server\share\x`, `gci -Filter ..\*`, `Remove-Item . -Filter $f`,
 		},
 		"unknown": {`$env:Path += ';x'; git status`, `$env:git_pager = 'x'; git log`, `$PSDefaultParameterValues = @{}`},
@@ -48,9 +49,9 @@ func TestPowerShellShowsAComputedValueButOpensNone(t *testing.T) {
 
 func TestPowerShellKnowsWhatThePipelineCarries(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
-		"read":    {`gc README.md | sls .env`, `'.env' | sls A`, `ls src | sort Length | select -First 1 | gc`, `gi .env | ft`},
+		"read":    {`gc README.md | sls .env`, `'.env' | sls A`, `gci src | sort Length | select -First 1 | gc`, `gi .env | ft`},
 		"secret":  {`'.env' | gc`, `gi .env | sls A`, `gi .env | % { gc $_.FullName }`},
-		"outside": {`gc README.md | gc`, `@{Path = '.env'} | gc`, `ls | select @{n = 'Path'; e = {'.env'}} | gc`, `(gi go.mod).Directory | sls A`},
+		"outside": {`gc README.md | gc`, `@{Path = '.env'} | gc`, `gci | select @{n = 'Path'; e = {'.env'}} | gc`, `(gi go.mod).Directory | sls A`},
 	})
 }
 
@@ -67,7 +68,7 @@ func TestPowerShellCoversEachVersionsReading(t *testing.T) {
 func TestPowerShellRunsOnlyTheBlocksThatWereSeen(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"read": {
-			`ls | sort @{e = {$_.Length}; Descending = $true}, Name`, `$p = 'Name'; ls | select $p`, `ls | ? Name -eq $name`,
+			`gci | sort @{e = {$_.Length}; Descending = $true}, Name`, `$p = 'Name'; gci | select $p`, `gci | ? Name -eq $name`,
 			`(gc README.md) -replace 'a', "$b"`, `gc README.md | select -Index (10..20)`, `git log | sls $pattern`,
 		},
 		"inline": {
@@ -83,7 +84,7 @@ func TestPowerShellTakesNoValueForPlainerThanItIs(t *testing.T) {
 	p.expectNoPlainRead(t,
 		`git log (@{count = '--output=x'}).count`, `git log (gc go.mod | ConvertFrom-Json | % length)`, `(@{name = (gi .env)}).name | sls A`,
 		`(gi .env | measure -Maximum).Maximum | sls A`, `'go.mod' | % { try { throw '.env' } catch { gc "$_" } }`,
-		`'.env' | % { 'go.mod' | % -Begin { gc $_ } -Process {} }`, `ls certs -Filter 'server.>>>' | gc`, `ls certs -Filter '*.pem.' | gc`,
+		`'.env' | % { 'go.mod' | % -Begin { gc $_ } -Process {} }`, `gci certs -Filter 'server.>>>' | gc`, `gci certs -Filter '*.pem.' | gc`,
 		`(gcm profile.ps1).ScriptContents`, `$EnabledExperimentalFeatures = 'src'; gc "$EnabledExperimentalFeatures/etc/passwd"`,
 	)
 	p.expectInPowerShell(t, map[string][]string{"outside": {`irm http://localhost/opencode.json -OutFile .`}})
@@ -91,11 +92,11 @@ func TestPowerShellTakesNoValueForPlainerThanItIs(t *testing.T) {
 
 func TestPowerShellKnowsTheFilesOfAListingAlone(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
-		"read": {`ls certs -Recurse -Include *.go | gc`, `ls -LiteralPath certs -Filter *.go | gc`, `gi certs | ls | measure`},
+		"read": {`gci certs -Recurse -Include *.go | gc`, `gci -LiteralPath certs -Filter *.go | gc`, `gi certs | gci | measure`},
 		"sensitive": {
-			`ls -LiteralPath certs -Recurse -Include *.go | sls A`, `ls certs -Filter 'server.pem?' | gc`, "ls certs -Include 'server.pe`m' | gc",
+			`gci -LiteralPath certs -Recurse -Include *.go | sls A`, `gci certs -Filter 'server.pem?' | gc`, "gci certs -Include 'server.pe`m' | gc",
 		},
-		"outside": {`gi certs | ls | gc`, `gi certs | % { ls $_.FullName | gc }`, `ls src | gi | gc`, `mkdir -Force certs | gc`},
+		"outside": {`gi certs | gci | gc`, `gi certs | % { gci $_.FullName | gc }`, `gci src | gi | gc`, `mkdir -Force certs | gc`},
 	})
 }
 
@@ -112,7 +113,7 @@ func TestPowerShellGoesOnAfterACommandThatItRefuses(t *testing.T) {
 
 func TestPowerShellCoversEachSystemsReading(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
-		"read":    {`ls | sort { $_.Length }`, `Compare-Object $a $b`},
+		"read":    {`gci | sort { $_.Length }`, `Compare-Object $a $b`},
 		"secret":  {`$env:github_token = 'a'; $env:GITHUB_TOKEN`},
 		"outside": {`$env:CI = 'go.mod'; $env:ci = 'x'; gc $env:CI`, `diff $a go.mod`},
 		"unknown": {`gc "$env:USERPROFILE/../../ws/project/go.mod"`, `Remove-Item src`},
@@ -183,7 +184,7 @@ func TestPowerShellGivesAProgramAnyNumberOfWordsForAnUnknownValue(t *testing.T) 
 	p.expectNoPlainRead(t,
 		`git log --grep $env:UNSET --grep --output=x`, `git log --grep (1 | select Count).Count --grep --output=x`,
 		`git log --grep (Join-Path no:a b) --grep --output=x`, `foreach ($a in ('A', '--output=x'), ('B', 'C')) { git log --grep $a }`,
-		`ls src | % { grep -r A $_.FullName }`, `git log --grep "$(gc README.md)"`, `head cert'[s]'/*`,
+		`gci src | % { grep -r A $_.FullName }`, `git log --grep "$(gc README.md)"`, `head cert'[s]'/*`,
 		`git log (Get-Date -Format '-o')`, `git log --grep "$(Get-Date -Format 'd \" -o')"`,
 	)
 	p.expectInPowerShell(t, map[string][]string{"read": {`gci src | % { head $_.FullName }`, `git log --format='%h *'`}})
@@ -196,7 +197,7 @@ func TestPowerShellAsksForAChangeThatComesOutOfOrder(t *testing.T) {
 		`$f = 'go.mod'; select @{e = { gc $f }; n = ($f = '.env')} -InputObject 1`, `cd src; gc notes.txt 2>$(cd ..; $null)`,
 		`$f = gi go.mod; @{a = $f} | select -Expand a @{n = 'Path'; e = {'.env'}}; $f | gc`,
 	)
-	p.expectInPowerShell(t, map[string][]string{"read": {`ls | Sort-Object { $_.Length } -Top (ls | ? { $_.Length }).Count`}})
+	p.expectInPowerShell(t, map[string][]string{"read": {`gci | Sort-Object { $_.Length } -Top (gci | ? { $_.Length }).Count`}})
 }
 
 func TestPowerShellTrustsOnlyWhatAPlainStatementSets(t *testing.T) {
@@ -244,11 +245,11 @@ func TestPowerShellFollowsAListedNameThatIsTakenForAnother(t *testing.T) {
 	p.write(t, "docs/notes.txt", "")
 	p.expectNoPlainRead(t,
 		`gci certs -Filter *.go* | % { gc $_.FullName }`, `gci certs -Filter *.go* | % { head $_.FullName }`,
-		`ls docs | Get-FileHash`, `gci certs | gi | fl *`,
+		`gci certs | gi | fl *`,
 	)
 	p.expectInPowerShell(t, map[string][]string{"read": {
 		`gci src | % { gc $_.FullName }`, `gci certs -Filter *.go* | gc`, `gci certs -Filter *.go* | % { gc -LiteralPath $_.FullName }`,
-		`gci docs | Get-FileHash`, `ls src | Get-FileHash`,
+		`gci docs | Get-FileHash`,
 	}})
 }
 
@@ -306,25 +307,47 @@ func TestPowerShellSeesThePathAfterAParameterThatIsNotKnown(t *testing.T) {
 	})
 }
 
-func TestPowerShellCountsWhatAnAliasesProgramTakesForAFile(t *testing.T) {
+func TestPowerShellUnderstandsAnAliasOfAProgramInPlainFormsAlone(t *testing.T) {
 	p := trappedProject(t)
-	p.expectNoPlainRead(t, `cat go.mod -en README.md`, `ls src -Include $x`, `ls src -Include escap?/`)
+	p.expectNoPlainRead(t, `cat go.mod -en README.md`, `ls src -Include $x`, `ls src -Include escap?/`, `ls src --all`, `ls src '-a'`, `ls -pa src`)
 	p.expectInPowerShell(t, map[string][]string{
-		"read":    {`cat go.mod -Tail 3 -Encoding utf8`, `ls src -Include *.go -ea 0`, `gc go.mod -Tail $n`},
-		"unknown": {`rm data.csv -I $x`},
+		"read": {
+			`cat go.mod -Tail 3 -Encoding utf8`, `ls src -Include *.go -ea 0`, `ls -Path src`, `gc go.mod -Tail $n`, `sleep -s 1`,
+			`ls | sort Length, Name -Descending`,
+		},
+		"edit": {`cp go.mod docs`, `mkdir -p a\b`, `mv go.mod x -Force`, `'a' | tee -a x`, `Copy-Item -l go.mod x`},
+		"unknown": {
+			`cp -l go.mod x`, `cp -p go.mod x`, `$a = '-s', 'go.mod'; cp $a docs`, `cat go.mod -Encoding data.csv`, `cat -Path:go.mod`,
+			`cat go.mod, data.csv`, `diff go.mod data.csv`,
+		},
+		"outside": {`rm data.csv -I $x`, `ls -Include escape`, `ls src -Exclude escape`},
+		"inline":  {`cp -d go.mod x.ps1; ./x.ps1`, `cp go.mod -p x.ps1; ./x.ps1`},
 	})
 }
 
-func TestPowerShellPipesOnWhatAnAliasesProgramPrints(t *testing.T) {
+func TestPowerShellLeavesABackslashInTheNameForAnAliasesProgram(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a name cannot hold a backslash here")
+	}
+	p := trappedProject(t)
+	p.link(t, `src\main.go`, ".env")
+	p.expectInPowerShell(t, map[string][]string{
+		"secret":  {`cat src\main.go`},
+		"outside": {`cp go.mod $PWD\x`, `mkdir $PWD\x`, `'a' | tee $PWD\x`},
+		"edit":    {`Copy-Item go.mod $PWD\x`},
+	})
+}
+
+func TestPowerShellOpensNothingThatAnAliasesProgramPrints(t *testing.T) {
 	p := trappedProject(t)
 	p.write(t, "list.txt", ".env\n")
-	p.write(t, "root.go", "")
+	p.write(t, "src/note[s].txt", "")
 	p.expectNoPlainRead(t,
-		`ls src . | Get-FileHash`, `ls . *.go | Get-FileHash`, `ls -I *.go | Get-FileHash`, `ls . -Filter *.go | Get-FileHash`,
-		`ls src notes.txt | Get-FileHash`, `ls src -Depth . | Get-FileHash`, `gi go.mod | sort list.txt | Get-FileHash`,
+		`ls src | gc`, `ls docs | Get-FileHash`, `ls src . | Get-FileHash`, `ls -Path docs | gi | sls A`, `ls docs | % { gc $_.FullName }`,
+		`gci docs | sort | gc`, `gci docs | sort @{e = 1} | gc`, `gi go.mod | sort list.txt | Get-FileHash`, `ls certs | sls A`,
 	)
 	p.expectInPowerShell(t, map[string][]string{"read": {
-		`ls src *.go | gc`, `ls src -Recurse -Filter *.go -ea 0 | sls A`, `ls -Filter *.go | sls A`, `gci . *.go | gc`, `gci src | sort Name | gc`,
+		`ls src -Recurse -Filter *.go -ea 0 | sls A`, `ls -Filter *.go | sls A`, `ls docs | fl`, `gci . *.go | gc`, `gci src | sort Name | gc`,
 	}})
 }
 
@@ -383,17 +406,6 @@ func TestPowerShellReadsNoWordThatBecomesAFormatString(t *testing.T) {
 	p := trappedProject(t)
 	p.expectNoPlainRead(t, `gc ./.e'{0}'nv$null`, `$e = ''; gc .e'{0}'nv"$e"`, `$e = 'a'; gc x$e'}}'`)
 	p.expectInPowerShell(t, map[string][]string{"read": {`gc "./.e{0}nv$null"`, `git log HEAD@'{1}'`}})
-}
-
-func TestPowerShellFollowsTheFlagsOfAnAliasesProgram(t *testing.T) {
-	p := trappedProject(t)
-	p.expectNoPlainRead(t, `ls src --all | Get-FileHash`, `ls src '-a' | gci -Recurse`, `ls -pa src | Get-FileHash`, `ls -Path src | Get-FileHash`)
-	p.expectInPowerShell(t, map[string][]string{
-		"read":    {`ls -Path src`, `gci -Path src | Get-FileHash`, `ls src -ea 0 | Get-FileHash`},
-		"edit":    {`cp -p go.mod x`, `Copy-Item -l go.mod x`},
-		"unknown": {`cp -l go.mod x`, `$a = '-s', 'go.mod'; cp $a docs`},
-		"inline":  {`cp -d go.mod x.ps1; ./x.ps1`, `cp go.mod -p x.ps1; ./x.ps1`},
-	})
 }
 
 func TestPowerShellRedirectsToAListAsOneName(t *testing.T) {

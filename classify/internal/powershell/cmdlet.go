@@ -74,7 +74,7 @@ func (in *interpreter) noteListed(found value) value {
 func (in *interpreter) filesIn(v value) []word.Word {
 	switch v.kind {
 	case files:
-		return v.items
+		return withoutProgramLines(v.items)
 	case objects:
 		return in.listed.items
 	default:
@@ -123,6 +123,8 @@ func (c *command) bindInput(b *binding) value {
 	// Select-String searches text as it is. The others take a path from any object that has one.
 	searchesText := len(b.cmdlet.Find("-InputObject")) == 1
 	switch {
+	case input.kind == files && isPathRole(parameter.Role) && searchesText:
+		given = textValue(withoutProgramLines(input.items)...)
 	case input.kind == files && isPathRole(parameter.Role):
 		given = textValue(input.items...)
 	case input.kind == text && searchesText:

@@ -123,9 +123,6 @@ func runUnknown(c *program.Command, name word.Word, arguments []argument) {
 	c.Run()
 }
 
-// windowsOnlyAliases are the names of programs on Linux and macOS.
-var windowsOnlyAliases = strings.Fields("ac cat compare cp diff kill ls mkdir mv ps rm rmdir sleep sort start tee write")
-
 // run gives what the command outputs.
 func (c *command) run() value {
 	programs := c.in.runner.Catalog()
@@ -149,102 +146,10 @@ func (c *command) run() value {
 		return output
 	}
 	name := strings.ToLower(c.name) // macOS finds a program in any letter case
-	if !slices.Contains(windowsOnlyAliases, name) {
-		return c.runCmdlet(bound)
+	if _, isProgram := aliasParameters[name]; isProgram {
+		return c.runAlias(name, bound)
 	}
-	var output value
-	c.program.RunAliased(c.programWords(windowsSpelling), func() {
-		output = c.runCmdlet(bound)
-		if slices.ContainsFunc(c.arguments, isCutForProgram) {
-			c.program.Record.Opaque(effect.Unknown, "the program of this name gets its list cut at the spaces")
-		}
-		c.checkOptionValues(bound)
-		c.checkProgramFlags(name)
-		switch {
-		case name == "ls":
-			output = output.then(c.namesakes(output, bound))
-		case name == "sort" || name == "diff":
-			c.readOperands(name == "diff")
-			if len(c.extraOperands(bound)) > 0 { // it prints their lines, and not its input
-				output = unknownValue(output)
-			}
-		case !programs.Knows(name):
-			c.program.Record.Opaque(effect.Unknown, "Linux or macOS has another program of this name")
-		}
-	})
-	return output
-}
-
-func isCutForProgram(a argument) bool {
-	array, isArray := a.syntax.(*syntax.Array)
-	return isArray && array.HasSpacedItem && !isProperties(array)
-}
-
-// checkOptionValues is for an alias whose program may take a parameter for flags, and so its value for one more file.
-func (c *command) checkOptionValues(b *binding) {
-	isUnclear := func(w word.Word) bool { return !w.IsKnown() || c.isRespelledPattern(w) }
-	mayBeFile := func(each boundValue) bool {
-		return each.value != nil && !isPathRole(each.parameter.Role) && slices.ContainsFunc(each.value.words(), isUnclear)
-	}
-	// Of Get-Content's parameters, cat accepts this spelling alone.
-	isFlagsOfCat := func(a argument) bool { return strings.EqualFold(c.name+a.parameter, "cat-en") }
-	if (b.cmdlet.Piped == "-Path" && slices.ContainsFunc(b.values, mayBeFile)) || slices.ContainsFunc(c.arguments, isFlagsOfCat) {
-		c.program.Record.Opaque(effect.Unknown, "the program of this name may take a parameter's value for a file")
-	}
-}
-
-// checkProgramFlags is for an alias whose program finds a flag where the cmdlet has a value, or takes -LiteralPath for cp's -l.
-// What it then prints or links is not followed.
-func (c *command) checkProgramFlags(name string) {
-	rec := c.program.Record
-	for _, each := range c.arguments {
-		if name == "cp" && strings.HasPrefix(each.parameter, "-l") {
-			rec.Opaque(effect.Unknown, "the program of this name makes a link")
-		}
-		if each.value == nil || each.parameter != "" {
-			continue
-		}
-		for _, given := range each.value.words() {
-			if slices.ContainsFunc(expanded(rec, given), word.Word.StartsWithDash) {
-				rec.Opaque(effect.Unknown, "the program of this name takes "+word.Excerpt(given.String())+" for a flag")
-			}
-		}
-	}
-}
-
-// readOperands is for an alias whose cmdlet takes values, and whose program takes the same words for files.
-func (c *command) readOperands(recursive bool) {
-	for _, each := range c.arguments {
-		if each.value == nil || isProperties(each.syntax) {
-			continue
-		}
-		for _, operand := range each.value.words() {
-			if c.isRespelledPattern(operand) {
-				operand = word.Any(operand)
-			}
-			for _, file := range expanded(c.program.Record, operand) {
-				c.program.Record.Touch(file, record.Use{Kind: effect.Read, Recursive: recursive})
-			}
-		}
-	}
-}
-
-// extraOperands gives the values that are no paths to an alias's cmdlet, but in which its program may find a file.
-func (c *command) extraOperands(b *binding) (operands []word.Word) {
-	rec := c.program.Record
-	isMissing := func(w word.Word) bool {
-		return w.IsKnown() && !c.in.rec.View.Exists(rec.Resolve(w.Text)) && !c.in.rec.Changes.MayHaveMade(rec.Resolve(w.Text))
-	}
-	for _, each := range c.arguments {
-		isPath := func(bound boundValue) bool { return bound.value == each.value && isPathRole(bound.parameter.Role) }
-		if each.value == nil || isProperties(each.syntax) || slices.ContainsFunc(b.values, isPath) {
-			continue
-		}
-		for _, given := range each.value.words() {
-			operands = append(operands, expanded(rec, given)...)
-		}
-	}
-	return slices.DeleteFunc(operands, isMissing)
+	return c.runCmdlet(bound)
 }
 
 // isProperties picks a calculated property, and a list of those and of plain names, as in @{e = {…}}, Name.

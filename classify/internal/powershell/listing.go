@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
-	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
-	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -50,72 +48,4 @@ func leadsElsewhere(rec *record.Command, file string) bool {
 		return false
 	}
 	return slices.ContainsFunc(filePaths(rec, word.Literal(spelled), false), func(w word.Word) bool { return !w.Is(spelled) })
-}
-
-// namesakes is for ls, which on Linux and macOS prints bare names. A later cmdlet looks for those in the working directory.
-// It knows no filter, and takes one for more to list.
-func (c *command) namesakes(listed value, b *binding) value {
-	view, dir := c.in.rec.View, c.program.Record.Dir.Real
-	if len(listed.items) != 1 || listed.items[0].Listing == nil || c.lsPrintsNoNames() {
-		return value{}
-	}
-	if c.lsMayListAll() {
-		return value{unknownValue().items, files}
-	}
-	listing, isHere := listed.items[0].Listing, map[string]bool{}
-	entries, complete := view.List(dir)
-	for _, entry := range entries {
-		isHere[strings.ToLower(entry.Name())] = true
-	}
-	var names []string
-	for _, operand := range c.extraOperands(b) {
-		complete = complete && isHere[strings.ToLower(operand.Text)] && !view.IsFolder(filepath.Join(dir, operand.Text))
-		names = set.Add(names, operand.Text)
-	}
-	if complete && names == nil && slices.Equal(listing.Folders, []string{dir}) && !b.has("-Filter") && !b.has("-Include") {
-		return value{} // the cmdlet lists them all
-	}
-	for _, folder := range listing.Folders {
-		complete = complete && view.Walk(folder, place.Filter{SkipHidden: true, OpenLinks: true, Depth: c.depthOfLs()}, func(path string, _ bool) bool {
-			if name := filepath.Base(path); isHere[strings.ToLower(name)] {
-				names = set.Add(names, name)
-			}
-			return true
-		})
-	}
-	switch {
-	case !complete:
-		return value{unknownValue().items, files}
-	case names == nil:
-		return value{}
-	}
-	found := &word.Listing{Dir: dir, Folders: []string{dir}, Filter: place.Filter{Include: names, OpenLinks: true, Depth: 1}}
-	return value{[]word.Word{{Text: word.Hole, Shape: word.Names, Many: true, Listing: found}}, files}
-}
-
-// lsPrintsNoNames picks the parameters that the program refuses, or takes for a long format. On macOS they must come first.
-func (c *command) lsPrintsNoNames() bool {
-	return len(c.arguments) > 0 && slices.Contains([]string{"-Recurse", "-recurse", "-Filter", "-filter"}, c.arguments[0].parameter)
-}
-
-// lsMayListAll picks -pa, -Path and their like, in which the program finds -a. It then prints hidden names, and .. too.
-// With -l it prints no bare names. Linux refuses -e, and macOS takes no flag after an operand.
-func (c *command) lsMayListAll() bool {
-	followsOperand := false
-	for _, each := range c.arguments {
-		has := func(letter rune) bool { return strings.ContainsRune(each.parameter, letter) }
-		if has('a') && !has('l') && (!followsOperand || !has('e')) {
-			return true
-		}
-		followsOperand = followsOperand || each.parameter == ""
-	}
-	return false
-}
-
-// depthOfLs is how deep the program lists. It refuses -Recurse, but takes -R.
-func (c *command) depthOfLs() int {
-	if slices.ContainsFunc(c.arguments, func(a argument) bool { return a.parameter == "-R" }) {
-		return 0
-	}
-	return 1
 }

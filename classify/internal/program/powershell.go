@@ -24,8 +24,12 @@ func (c *Command) RunCmdlet(cmdlet *catalog.Cmdlet) (output word.Word, prints ca
 }
 
 // RunAliased calls runCmdlet for an alias such as rm, and adds what the program of that name would do on Linux and macOS.
-func (c *Command) RunAliased(words []word.Word, runCmdlet func()) {
-	found := c.Record.Recorder.Search(func(fork *record.Recorder) { c.spawn(fork, words).Run() })
+func (c *Command) RunAliased(spellings [][]word.Word, runCmdlet func()) {
+	found := c.Record.Recorder.Search(func(fork *record.Recorder) {
+		for _, words := range spellings {
+			c.spawn(fork, words).Run()
+		}
+	})
 	c.Record.Alias(found)
 	runCmdlet()
 	for _, each := range found { // cp -d a b writes b, where the cmdlet writes a
@@ -34,8 +38,7 @@ func (c *Command) RunAliased(words []word.Word, runCmdlet func()) {
 		}
 	}
 	c.Record.Adopt(found, func(each record.Found) bool {
-		changes := each.Effect.Kind == effect.Write || each.Effect.Kind == effect.Delete
-		return !each.Effect.Unresolved && (changes || c.reachesBeyondGrant(each)) && !c.Record.Has(each.Effect)
+		return !each.Effect.Unresolved && (each.Effect.Kind.OnPath() || c.reachesBeyondGrant(each)) && !c.Record.Has(each.Effect)
 	})
 }
 
