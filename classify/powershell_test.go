@@ -300,6 +300,14 @@ func TestPowerShellGivesAScriptItsValuesApart(t *testing.T) {
 	})
 }
 
+func TestPowerShellCountsOnNoDoubleDashThatALauncherDrops(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read":    {`git log -- --output=x`},
+		"project": {`npm test -- src`, `npm test '--' --coverage`, `npm.cmd test -- --coverage`, `cargo test -- --nocapture`},
+		"inline":  {`npm test -- --script-shell=calc`, `npm test -- --script-shell calc`},
+	})
+}
+
 func TestPowerShellSeesThePathAfterAParameterThatIsNotKnown(t *testing.T) {
 	trappedProject(t).expectInPowerShell(t, map[string][]string{
 		"secret":  {`Set-Content -Confirm:$false .env a`, `Set-Content -Filter * .env a`, `Set-Content -PassThru .env a`},

@@ -19,7 +19,7 @@ const (
 	plainSpelling spelling = iota
 	// windowsSpelling is that of Windows PowerShell: the values are joined into one line, which the program takes apart.
 	windowsSpelling
-	// scriptSpelling is how a .ps1 script gets them: the items of a,b stay apart, and so do the two halves of -Name:value.
+	// scriptSpelling is how a .ps1 script gets them: the items of a,b stay apart, so do the two halves of -Name:value, and -- is dropped.
 	scriptSpelling
 )
 
@@ -27,7 +27,7 @@ const (
 func (c *command) runProgram() value {
 	plain, onWindows := c.programWords(plainSpelling), c.programWords(windowsSpelling)
 	others := [][]word.Word{onWindows, withListedPaths(plain)}
-	if name := plain[0].Text; strings.EqualFold(path.Ext(name), ".ps1") || c.in.rec.View.Exists(c.program.Record.Resolve(name+".ps1")) {
+	if c.mayBeScript(plain[0].Text) {
 		others = append(others, c.programWords(scriptSpelling))
 	}
 	dir := c.program.Record.Dir // git -C moves the record's
@@ -48,6 +48,16 @@ func (c *command) runProgram() value {
 	}
 	printed.Many = !printed.IsKnown()
 	return textValue(printed)
+}
+
+// mayBeScript reports whether a .ps1 script may get the arguments. On Windows one launches npm, and each program that npm installs.
+// Such a launcher passes on all but the --.
+func (c *command) mayBeScript(name string) bool {
+	if strings.EqualFold(path.Ext(name), ".ps1") || c.in.rec.View.Exists(c.program.Record.Resolve(name+".ps1")) {
+		return true
+	}
+	mayHaveLauncher := !strings.ContainsAny(c.name, `./\`) && !c.in.runner.Catalog().Traits(name).Compiled
+	return mayHaveLauncher && slices.ContainsFunc(c.arguments, func(a argument) bool { return a.parameter == "--" })
 }
 
 func (c *command) runWords(words []word.Word) word.Word {
@@ -157,6 +167,9 @@ func (c *command) programName() string {
 func (c *command) programWords(style spelling) []word.Word {
 	words, rec := []word.Word{word.Literal(c.programName())}, c.program.Record
 	for _, each := range c.arguments {
+		if style == scriptSpelling && each.parameter == "--" {
+			continue
+		}
 		if style == scriptSpelling && each.value != nil {
 			if each.parameter != "" {
 				words = append(words, word.Literal(each.parameter))
