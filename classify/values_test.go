@@ -115,3 +115,17 @@ func TestAFlagMayMakeAPathOfStashsSubcommand(t *testing.T) {
 			git --no-pager stash show -p`,
 	})
 }
+
+func TestBunTakesAFlagsValueForItsSubcommand(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			bun --conditions add left-pad
+			bun --conditions exec 'touch x'
+			bun --silent --conditions x some-package
+			bun --conditions "$X" lint`,
+		"project": `
+			bun --conditions=add lint
+			bun --conditions web lint
+			bun run --conditions add lint`,
+	})
+}

@@ -191,7 +191,7 @@ func (r *reader) giveRoles(b *behaviour, mayRunUnasked bool) {
 			}
 			if r.followsUnknownFlag(operand.Index) { // it may be that flag's value
 				// The value of --api-key must not be reported as a host.
-				if each.role == Text || each.role == Forge || (each.role == URL && isToken(r.words[operand.Index-1], operand.Word)) {
+				if each.role == Text || each.role == Forge || each.role == Repository || (each.role == URL && isToken(r.words[operand.Index-1], operand.Word)) {
 					operand.Role = Path
 				}
 			}

@@ -40,7 +40,7 @@ type behaviour struct {
 }
 
 var (
-	styles     = []string{"apart", "gnu", "go", "nopt", "posix", "tar", "text"}
+	styles     = []string{"apart", "eager", "gnu", "go", "nopt", "posix", "tar", "text"}
 	skipsKinds = []string{"hidden", "ignored", "untracked", "nothing"}
 )
 

@@ -47,6 +47,9 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 			if spec.isList && len(r.given.operands) == 0 {
 				r.noteUncertain("the list after " + name + " may take the words that seem to be its operands; put it last")
 			}
+			if r.mayTakeForSubcommand(value) {
+				r.noteUncertain("it may take " + value.String() + " for its subcommand; join the value to " + name)
+			}
 			if r.rescans() != "" && (mayLookLikeFlag(value) || value.Shape == word.Names) {
 				r.noteUncertain("it may take " + value.String() + " for a flag; join the value to " + name)
 			}
@@ -94,6 +97,17 @@ func (r *reader) skipEquals(name string, spec flag, valueAt int) int {
 		valueAt++
 	}
 	return valueAt
+}
+
+// mayTakeForSubcommand is for programs that pick their subcommand before they know which flags have a value.
+func (r *reader) mayTakeForSubcommand(value word.Word) bool {
+	if r.leaf().style != "eager" || len(r.given.operands) > 0 {
+		return false
+	}
+	if !value.IsKnown() {
+		return !strings.ContainsAny(value.Text, "./=")
+	}
+	return len(narrow(r.below, len(r.levels), value.Text)) > 0
 }
 
 func (r *reader) rescans() string { return cmp.Or(r.leaf().traits.Rescans, r.result.Traits.Rescans) }

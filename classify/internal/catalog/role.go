@@ -42,6 +42,7 @@ const (
 	URL           Role = "url"
 	Remote        Role = "remote"
 	Forge         Role = "forge"
+	Repository    Role = "repository"
 	Source        Role = "source"
 	Target        Role = "target"
 	Data          Role = "data"
@@ -72,7 +73,7 @@ const (
 var roles = [...]Role{
 	Text, Action, Read, List, Entry, Write, Delete, Move, Link, Into, Unpack, Worktree, Path, Program, Key, EnvFile, Cd, Base,
 	Pathspec, PathspecList, PathspecWrite, Restore, Include, Exclude, ExcludeDir, Glob, Filetype, Extension,
-	URL, Remote, Forge, Source, Target, Data, EncodedData, Variable, Unset, Mode, Pid, Sed, Awk, Jq, Yq, SQL,
+	URL, Remote, Forge, Repository, Source, Target, Data, EncodedData, Variable, Unset, Mode, Pid, Sed, Awk, Jq, Yq, SQL,
 	Code, ShellFile, Inline, Shell, ForeignShell, Task, Script, Command, Tool, Module, RemoteCommand, EachCommand,
 }
 

@@ -31,8 +31,8 @@ func useAddress(c *call, use catalog.Use) {
 				repository.Place = "" // it holds code
 			}
 		}
-	case catalog.Forge:
-		if mayLeaveForge(w) {
+	case catalog.Forge, catalog.Repository:
+		if mayLeaveForge(w, use.Role == catalog.Repository) {
 			c.rec.Reach(w, class)
 		}
 	case catalog.Source:
@@ -66,12 +66,13 @@ func useAddress(c *call, use catalog.Use) {
 var forgeHosts = []string{"github.com", "api.github.com", "gitlab.com"}
 
 // mayLeaveForge reports whether a repository, an API path or a URL could name another host than the forge's own.
-func mayLeaveForge(w word.Word) bool {
+// The first of a repository's three parts is a host even if it has no dot.
+func mayLeaveForge(w word.Word, isRepository bool) bool {
 	if w.Shape > word.Token && !strings.Contains(w.Prefix(), "/") {
 		return true
 	}
 	head, _, _ := strings.Cut(w.Text, "/")
 	isURL := strings.Contains(w.Text, "://") || (strings.Contains(head, "@") && strings.Contains(head, ":"))
-	startsWithHost := strings.Contains(head, ".") && (strings.Count(w.Text, "/") > 1 || w.Shape > word.Token)
+	startsWithHost := (isRepository || strings.Contains(head, ".")) && (strings.Count(w.Text, "/") > 1 || w.Shape > word.Token)
 	return (isURL || startsWithHost) && !slices.Contains(forgeHosts, place.Host(w.Text))
 }

@@ -56,7 +56,7 @@ func (c *call) use(use catalog.Use) {
 		c.unpackByLateFlag(use)
 	case catalog.Pathspec, catalog.PathspecList, catalog.PathspecWrite, catalog.Restore:
 		usePathspec(c, use)
-	case catalog.URL, catalog.Remote, catalog.Forge, catalog.Source, catalog.Target:
+	case catalog.URL, catalog.Remote, catalog.Forge, catalog.Repository, catalog.Source, catalog.Target:
 		useAddress(c, use)
 	case catalog.Code, catalog.ShellFile:
 		c.runFile(use)
