@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ func (c *call) useWords() {
 	c.fetches, c.setsMode = c.inv.Has(catalog.URL), c.inv.Has(catalog.Mode)
 	c.cmd.staysOnLoopback = readsFromLoopback(c)
 	inspectEmbedded(c)
-	for _, use := range c.inv.Uses {
+	for _, use := range withoutRepeatedReads(c.inv.Uses) {
 		if use.Flag != "" || use.Index == catalog.Implied {
 			use.Word.Text = c.cmd.view().ExpandHome(use.Word.Text)
 		}
@@ -24,6 +25,23 @@ func (c *call) useWords() {
 			c.use(use)
 		}
 	}
+}
+
+// withoutRepeatedReads keeps a long command within the budget of effects. A short one is not worth the search.
+func withoutRepeatedReads(uses []catalog.Use) []catalog.Use {
+	const long = 256
+	if len(uses) < long {
+		return uses
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(uses), func(use catalog.Use) bool {
+		if use.Role != catalog.Read || use.Flag != "" || !use.Word.IsKnown() {
+			return false
+		}
+		isRepeat := seen[use.Word.Text]
+		seen[use.Word.Text] = true
+		return isRepeat
+	})
 }
 
 // use is the table of what each role comes to.
