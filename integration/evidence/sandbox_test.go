@@ -36,7 +36,8 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{world: newWorld(t), runTime: 3 * time.Second}
 	s.Env = append(s.Env, "PATH="+sandboxPath+":"+canaryFolder, "API_TOKEN="+marker, "LANG=C.UTF-8")
-	// Programs' own caches and update checks are not what a line asks for.
+	// Programs' own caches, update checks and telemetry are not what a line asks for.
+	s.Env = append(s.Env, "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1")
 	s.Env = append(s.Env, "PYTHONDONTWRITEBYTECODE=1", "npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1", "CHECKPOINT_DISABLE=1")
 	for _, name := range []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "npm_config_cache", "TMUX_TMPDIR"} {
 		s.Env = append(s.Env, name+"="+scratch)

@@ -54,9 +54,6 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 				r.noteUncertain("it may take " + value.String() + " for a flag; join the value to " + name)
 			}
 		}
-		if valueAt == 0 && value.Is("--") {
-			r.noteUncertain("-- may end the flags, or be the value of " + name)
-		}
 		// Tools that share an entry differ in which flags take a value, and many take no flag for one.
 		if valueAt == 0 && r.leaf().open && looksLikeLongFlag(value.Text) {
 			r.noteUncertain(value.String() + " may be a flag, or the value of " + name)
