@@ -3,10 +3,8 @@ package powershell
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"permit-rpc/classify/effect"
@@ -15,6 +13,7 @@ import (
 	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 	"permit-rpc/internal/syspath"
 )
 
@@ -94,9 +93,7 @@ func unknownPath(given word.Word) word.Word {
 }
 
 // plainPattern has *, ? and classes such as [id] or [a-z]. A range over anything else changes when letter case is ignored.
-var plainPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^([^][`]|" + `\[([\w.,]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d)+\])*$`)
-})
+var plainPattern = lazy.Regexp("^([^][`]|" + `\[([\w.,]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d)+\])*$`)
 
 // isOddPattern picks all that PowerShell takes for a pattern, unless it is a plain one with .. at its start alone.
 func isOddPattern(w word.Word) bool {

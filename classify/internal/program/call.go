@@ -37,12 +37,22 @@ type call struct {
 	scriptOutput *word.Word
 	// isCmdlet says that PowerShell runs it itself.
 	isCmdlet bool
+	// dashesAt keeps the answer of dashes, which each operand may ask for.
+	dashesAt *int
 }
 
 func newCall(c *Command, invocation *catalog.Invocation) *call {
 	made := &call{cmd: c, rec: c.Record, inv: invocation, isInPackage: c.isInPackage}
 	c.isInPackage = false
 	return made
+}
+
+// dashes gives the index of the first --, or -1.
+func (c *call) dashes() int {
+	if c.dashesAt == nil {
+		c.dashesAt = new(slices.IndexFunc(c.cmd.Words(), func(w word.Word) bool { return w.Is("--") }))
+	}
+	return *c.dashesAt
 }
 
 // run records the effects of the program, and gives what it prints.

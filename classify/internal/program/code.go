@@ -167,11 +167,6 @@ func (c *call) runTask(use catalog.Use) {
 	}
 }
 
-// dashes gives the index of the first --, or -1.
-func (c *call) dashes() int {
-	return slices.IndexFunc(c.cmd.Words(), func(w word.Word) bool { return w.Is("--") })
-}
-
 // checkTaskName makes a task ask when its name says that it reaches beyond the project.
 func (c *call) checkTaskName(name string, index int) {
 	class, why := classOfTask(name)

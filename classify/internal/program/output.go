@@ -44,7 +44,7 @@ func (c *Command) ifInstalled(output word.Word) word.Word {
 
 func mayPrintDownload(c *call) bool {
 	inv := c.inv
-	return c.fetches || inv.Class == effect.Network || (inv.Class == effect.RemoteRead && (inv.Has(catalog.Forge) || inv.Has(catalog.Repository))) ||
+	return c.fetches || inv.Class == effect.Network || (inv.Class == effect.RemoteRead && inv.Has(catalog.Forge, catalog.Repository)) ||
 		slices.ContainsFunc(c.cmd.Words(), func(w word.Word) bool { return w.Downloaded }) ||
 		slices.ContainsFunc(c.reads, func(read *effect.Effect) bool {
 			return c.cmd.changes().At(c.cmd.view(), read.Subject).Downloaded

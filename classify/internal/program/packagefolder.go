@@ -13,9 +13,12 @@ import (
 // The command is read again in each, and what its words come to only there is added.
 func (s packageScripts) readInPackages() {
 	c, inv := s.call, s.call.inv
+	if inv.Traits.Scripts == "" || c.isInPackage || c.cmd.runner.scripts.draining {
+		return
+	}
 	handsOnWords := inv.Inner != nil || inv.Has(catalog.Shell) || (s.spansWorkspace() && c.dashes() >= 0) ||
 		(inv.Class == effect.Project && inv.Has(catalog.Path, catalog.Read, catalog.Write))
-	if inv.Traits.Scripts == "" || !handsOnWords || c.isInPackage || c.cmd.runner.scripts.draining {
+	if !handsOnWords {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(s.selected()), func(p *npm.Package) bool { return p.Dir == c.rec.Dir.Real })

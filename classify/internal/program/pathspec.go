@@ -76,7 +76,7 @@ func isExclusion(operand string) bool {
 
 // followsDashes reports whether an operand comes after --, where it is no revision. hasDashes says that there is one.
 func followsDashes(c *call, use catalog.Use) (follows, hasDashes bool) {
-	dashes := slices.IndexFunc(c.cmd.Words(), func(w word.Word) bool { return w.Is("--") })
+	dashes := c.dashes()
 	return dashes >= 0 && use.Index > dashes, dashes >= 0
 }
 
