@@ -250,10 +250,11 @@ func TestAnEmptyEntryAmongFoldersIsTheWorkingFolder(t *testing.T) {
 
 func TestAPatchForAnotherEnvironmentIsNoPlainEdit(t *testing.T) {
 	const patch = `*** Begin Patch\n*** Environment ID: prod\n*** Add File: a\n+a\n*** End Patch`
-	const want = `write P/a; run apply_patch in "prod" (unknown)`
+	const byCodex, byShell = `write P/a; run apply_patch in "prod" (unknown)`, "run apply_patch <<'X' (unknown)"
 	newToolSite(t).check(t, nil, []toolRow{
-		{"apply_patch", `"` + patch + `"`, "edit: " + want},
-		{"bash", `"apply_patch <<'X'\n` + patch + `\nX"`, "bash: " + want},
+		{"apply_patch", `"` + patch + `"`, "edit: " + byCodex},
+		{"bash", `"apply_patch <<'X'\n` + patch + `\nX"`, "bash: " + byShell + "; " + byCodex},
+		{"bash", `"true; apply_patch <<'X'\n` + patch + `\nX"`, "bash: run true (read); " + byShell + "; write P/a"},
 	})
 }
 

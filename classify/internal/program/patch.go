@@ -15,9 +15,15 @@ func runPatch(c *Command) word.Word {
 		text = words[1]
 	}
 	patch, err := edit.ParsePatch(text.Text)
-	if err != nil || !text.IsKnown() || len(words) > 2 {
+	doubt := func(why string) {
 		c.Record.Facts.Restrict(level.BoundToLine)
-		c.Record.Opaque(effect.Unknown, "which files its patch changes cannot be worked out")
+		c.Record.Opaque(effect.Unknown, why)
+	}
+	switch {
+	case err != nil || !text.IsKnown() || len(words) > 2:
+		doubt("which files its patch changes cannot be worked out")
+	case len(patch.Environments) > 0:
+		doubt("its files may be on another machine")
 	}
 	invocation := &catalog.Invocation{Class: effect.Edit, Action: []int{0}}
 	use := func(role catalog.Role, files []string) {
