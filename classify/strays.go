@@ -111,6 +111,20 @@ func knownArguments(r *reading) []field {
 	}
 }
 
+// refuseStrayCommand fails a file tool's call that has a command: a host's tool of the same name may run or obey it.
+// Some hosts repeat the tool's name there.
+func refuseStrayCommand(r *reading) {
+	if r.Tool == "bash" || r.tool.Reader == vocabulary.Patch || knownArguments(r) == nil {
+		return
+	}
+	for _, arg := range r.input.all(commandField) {
+		if text, isText := arg.value.(string); !isText || (text != "" && text != r.name) {
+			r.fail("its input has a %q, which a file tool does not take", arg.key)
+			return
+		}
+	}
+}
+
 // readForeignArguments is for a tool that is taken to run nothing, and to have no arguments of these roles. A host may have
 // one of the same name that does what its arguments say.
 func readForeignArguments(r *reading, roles ...role) {

@@ -38,13 +38,17 @@ func (r *reading) readEntry(entry *vocabulary.Tool) {
 		return
 	}
 	r.input.aliases = entry.Aliases
-	if entry.Switch != "" {
+	hasSwitch := entry.Switch != ""
+	if hasSwitch {
 		entry = cmp.Or(vocabulary.Find(entry.Cases, r.choice(entry.Switch)), entry)
 	}
 	r.tool, r.Tool, r.pathKind = entry, cmp.Or(entry.Common, r.name), pathKindOf(entry.Reader)
 	calls := r.batch()
 	r.readCalls(calls)
 	readStrayPaths(r, calls)
+	if !hasSwitch {
+		refuseStrayCommand(r)
+	}
 }
 
 // readCalls reads each call that the input stands for.

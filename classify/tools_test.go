@@ -258,6 +258,15 @@ func TestAPatchForAnotherEnvironmentIsNoPlainEdit(t *testing.T) {
 	})
 }
 
+func TestAFileToolTakesNoCommand(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"read", `{"path":"a","command":"touch b"}`, `read: read P/a; failure its input has a "command", which a file tool does not take`},
+		{"grep", `{"pattern":"a","path":"src","cmd":["touch","b"]}`, `grep: read P/src; failure its input has a "cmd", which a file tool does not take`},
+		{"view", `{"path":"a","command":"view"}`, "read: read P/a"},
+		{"read", `{"path":"a","command":null}`, "read: read P/a"},
+	})
+}
+
 func TestAnArgvIsNoLineOfPowerShell(t *testing.T) {
 	s := newToolSite(t)
 	request := `{"tool":"shell","shell":"pwsh","input":{"command":["sh","-c","echo ’ “; touch a; echo ” ’"]}}`
