@@ -43,20 +43,20 @@ func IsReservedTool(name string) bool {
 // a shell's folder or variables, or a search's start or filter. A host must not pass on one that its tool would ignore.
 func Steers(tool, argument string) bool {
 	known := vocabulary.Lookup(tool)
-	if known == nil {
-		return false
-	}
-	var steering field
-	switch known.Reader {
+	return known != nil && input{aliases: known.Aliases}.spells(steeringField(known.Reader), argument)
+}
+
+func steeringField(reader vocabulary.Reader) field {
+	switch reader {
 	case vocabulary.Shell, vocabulary.ShellList, vocabulary.Monitor:
-		steering = slices.Concat(workdirField, argsField, envField, shellField)
+		return slices.Concat(workdirField, argsField, envField, shellField)
 	case vocabulary.Search:
-		steering = slices.Concat(folderField, includeField)
+		return slices.Concat(folderField, includeField)
 	case vocabulary.FindNames, vocabulary.ListFolder:
-		steering = folderField
+		return folderField
 	default:
+		return nil
 	}
-	return input{aliases: known.Aliases}.spells(steering, argument)
 }
 
 // Subjects says which of a rule's matchers the calls of a tool can meet.
