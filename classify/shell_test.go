@@ -438,12 +438,10 @@ func TestWordsAreNotTakenAtFaceValue(t *testing.T) {
 	})
 }
 
-func TestASyntaxCheckIsARead(t *testing.T) {
+func TestASyntaxCheckIsAReadIfItLoadsNothing(t *testing.T) {
 	expectAll(t, map[string]string{
-		"read": `
-			ruby -c src/x.rb
-			php -l src/x.php`,
-		"project": `ruby -c -r ./src/x.rb src/y.rb`,
+		"read":    `php -l src/x.php`,
+		"project": `ruby -c src/x.rb`, // its #! line may name a library to load
 	})
 }
 
