@@ -233,7 +233,7 @@ func TestPowerShellAsksForWhatMayPrompt(t *testing.T) {
 		"read": {`gc go.mod -ea 0`, `gc go.mod -ErrorAction silentlycontinue`, `'a' | sls a`, `sls a -InputObject a`},
 		"unknown": {
 			`gc`, `sls A`, `gi`, `Rename-Item go.mod`, `gc missing -ea Break`, `gc go.mod -WarningAction Inq`,
-			`$ErrorActionPreference = 'Break'; gc missing`, `Remove-Item go.mod -Confirm`,
+			`$ErrorActionPreference = 'Break'; gc missing`, `Remove-Item go.mod -Confirm`, `Compress-Archive -LiteralPath src`,
 		},
 	})
 }
@@ -428,5 +428,62 @@ func TestPowerShellIsStartedWithKnownFlagsAlone(t *testing.T) {
 		"unknown": `
 			pwsh -ep $POLICY -c ls
 			pwsh ---c -c ls`,
+	})
+}
+
+func TestPowerShellOpensAFileForAnyPropertyButItsMetadata(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {
+			`(gi .env).LastWriteTime`, `(gi go.mod).VersionInfo`, `gi .env | select Name, @{n = 'KB'; e = {$_.Length}} | sort KB`,
+			`gi .env | ? Length -gt 0 | group Extension`, `gi .env; (gc package.json | ConvertFrom-Json).scripts.test`,
+		},
+		"secret": {
+			`(gi .env).VersionInfo`, `(gi .env).PSObject.Properties`, `(gi .env).AddedByAProfile`, `@(gi .env)[0].versioninfo`,
+			`gi .env | % { $_.VersionInfo }`, `gi .env | select VersionInfo`, `gi .env | select -ExpandProperty VersionInfo`,
+			`gi .env | select @{e = 'VersionInfo'}`, `gi .env | select Name, @{e = 'V*'}`, `gi .env | select -ExcludeProperty Name`,
+			`gi .env | ? VersionInfo`, `gi .env | ft -GroupBy VersionInfo`, `Compare-Object (gi .env) (gi go.mod) -Property VersionInfo`,
+		},
+	})
+}
+
+func TestPowerShellFollowsLinksWhenItSearchesForAName(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read":    {`gci -Recurse`, `gci src/*.go -Recurse`},
+		"outside": {`gci sr? -Recurse`, `gci *.go -Depth 3`, `gci main.go -Recurse`},
+	})
+}
+
+func TestPowerShellAsksWhereProgramsSplitALineDifferently(t *testing.T) {
+	p := trappedProject(t)
+	p.expectNoPlainRead(t,
+		`git log 'a\" --output=x'`, `git log 'a b"" --output=x'`, "git log 'a\u00a0b\" --output=x \"c'",
+		`head ".e'n'v"`, `head '{.env,x}'`, `head '.[e]nv'`, `head '@README.md'`,
+	)
+	p.expectInPowerShell(t, map[string][]string{"read": {
+		`git log --grep 'say "a"'`, `git log --grep "it's"`, `grep "it's so" go.mod`, `grep '[0-9]x' go.mod`, `rg -g '*.{go,md}' a src`,
+	}})
+}
+
+func TestPowerShellReadsABatchFilesArgumentsAsOneLine(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {`npm ls 'a & b'`, `git log 'a&b'`},
+		"unknown": {
+			`npm ls 'a\"' 'b &calc '`, `npm ls -w=%GITHUB_TOKEN%`, `npm ls '%A' 'B%'`, "npx prettier \"src`n\" --check", `git.cmd log 'a&b'`,
+		},
+	})
+}
+
+func TestPowerShellGivesAProgramOnlyAListOfBareWords(t *testing.T) {
+	p := trappedProject(t)
+	p.expectInPowerShell(t, map[string][]string{
+		"read":    {`git log a,b`, `cat 'go.mod','README.md'`},
+		"unknown": {`git clean -fd '-ne',x .`, `$d = 'src/a'; mkdir -p $d/../../x,y`},
+	})
+}
+
+func TestPowerShellKnowsTheProgramsThatWindowsHidesBehindItsOwn(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read":    {`git log | more`},
+		"unknown": {`more env:GITHUB_TOKEN`, `man x\y`, `mount`},
 	})
 }

@@ -30,11 +30,13 @@ var aliasParameters = map[string]string{
 }
 
 // programLines stands for the text that ls or sort prints where the cmdlet gives files. As a path, a line of it may be any.
-var programLines = word.Word{Text: word.Hole, Shape: word.Anything, Many: true, Source: "the lines that ls or sort prints"}
+var programLines = word.Word{
+	Text: word.Hole, Shape: word.Anything, Many: true, Origin: word.AliasedProgramLines, Source: "the lines that ls or sort prints",
+}
 
 // withoutProgramLines is for a cmdlet that opens a file object, and takes text as it is.
 func withoutProgramLines(items []word.Word) []word.Word {
-	return slices.DeleteFunc(slices.Clone(items), func(w word.Word) bool { return w.Source == programLines.Source })
+	return slices.DeleteFunc(slices.Clone(items), func(w word.Word) bool { return w.Origin == word.AliasedProgramLines })
 }
 
 // runAlias records both the cmdlet and the program, for their dangers and for rules.
@@ -75,8 +77,11 @@ func (c *command) isPlainArgument(name string, a argument) bool {
 	if isProperties(a.syntax) {
 		return name == "sort"
 	}
-	if array, isArray := a.syntax.(*syntax.Array); isArray && !array.Tight && (name != "sort" || array.HasSpacedItem) {
-		return false
+	if array, isArray := a.syntax.(*syntax.Array); isArray {
+		isComputed := func(item syntax.Expression) bool { return !isLiteralText(item) } // the program gets $dir as it is written
+		if slices.ContainsFunc(array.Items, isComputed) || (!array.Tight && (name != "sort" || array.HasSpacedItem)) {
+			return false
+		}
 	}
 	isUnclear := func(w word.Word) bool {
 		return !w.IsKnown() || c.isRespelledPattern(w) || slices.ContainsFunc(expanded(c.program.Record, w), word.Word.StartsWithDash)

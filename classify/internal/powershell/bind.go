@@ -126,7 +126,8 @@ func (b *binding) isFreePosition(name string) bool {
 
 // fills reports whether a parameter, or the one that stands in for it, is given by name.
 func (b *binding) fills(name string) bool {
-	return b.has(name) || (strings.HasSuffix(name, "Path") && b.has("-LiteralPath")) || (name == "-FilePath" && b.has("-Path"))
+	isMainPath := name == "-Path" || name == "-FilePath"
+	return b.has(name) || (isMainPath && (b.has("-Path") || b.has("-LiteralPath")))
 }
 
 func (b *binding) has(name string) bool {

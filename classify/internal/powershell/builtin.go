@@ -56,7 +56,7 @@ func (c *command) followLocationFunction() {
 
 // sessionCmdlets change what a later name, variable or path means.
 var sessionCmdlets = wildcard.Of(`set-variable new-variable clear-variable remove-variable sv set nv clv rv
-	set-alias new-alias import-alias remove-alias sal nal ipal new-psdrive remove-psdrive ndr rdr
+	set-alias new-alias import-alias remove-alias sal nal ipal new-psdrive remove-psdrive ndr rdr mount
 	update-typedata update-formatdata set-psbreakpoint sbp set-item si clear-item cli`)
 
 // variableParameters are taken by every cmdlet, and set the variable that they name.

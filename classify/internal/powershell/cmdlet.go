@@ -8,7 +8,6 @@ import (
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/level"
 	"permit-rpc/classify/internal/program"
-	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/word"
 )
 
@@ -26,11 +25,7 @@ func (c *command) runCmdlet(b *binding) value {
 		}
 	}
 	input := c.bindInput(b)
-	if takesEveryProperty(b) {
-		for _, file := range c.in.filesIn(input) {
-			rec.Touch(file, record.Use{Kind: effect.Read})
-		}
-	}
+	c.checkProperties(b, input)
 	rec.Facts.AddAliases([]string{strings.Join(word.Strings(c.programWords(plainSpelling)), " ")})
 	if c.changeLocation(b) {
 		return value{}
@@ -68,27 +63,6 @@ func (c *command) runCmdlet(b *binding) value {
 func (in *interpreter) noteListed(found value) value {
 	in.listed = in.listed.then(found)
 	return found
-}
-
-// filesIn gives the paths of the file objects that a value may hold.
-func (in *interpreter) filesIn(v value) []word.Word {
-	switch v.kind {
-	case files:
-		return withoutProgramLines(v.items)
-	case objects:
-		return in.listed.items
-	default:
-		return nil
-	}
-}
-
-// takesEveryProperty reports whether a cmdlet may get a file's VersionInfo, for which the file is opened.
-func takesEveryProperty(b *binding) bool {
-	properties := b.get("-Property").words()
-	if strings.HasPrefix(b.cmdlet.Name, "ConvertTo-") || (b.cmdlet.Name == "Format-List" && len(properties) == 0) {
-		return true
-	}
-	return slices.ContainsFunc(properties, func(w word.Word) bool { return strings.ContainsAny(w.Text, "*?[") })
 }
 
 // listsKnownPaths reports whether the files that a cmdlet outputs lie in the folders that it was seen to list. They do not

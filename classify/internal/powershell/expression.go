@@ -168,7 +168,11 @@ func (e evaluation) member(member *syntax.Member) value {
 		output.items[0].Downloaded = output.items[0].Downloaded || strings.HasPrefix(strings.ToLower(member.Name), "download")
 		return output
 	}
-	return property(e.value(member.Target), member.Name)
+	target := e.value(member.Target)
+	if opensFile(target.kind, word.Literal(member.Name)) {
+		e.in.openFilesIn(e.cmd.Record, target)
+	}
+	return property(target, member.Name)
 }
 
 func property(target value, name string) value {

@@ -84,22 +84,39 @@ func (c *command) whyUnclear(name string) string {
 	if c.mayNameAnotherFile() {
 		return "PowerShell may take its name for the path of another file"
 	}
-	mayBeBatchFile := !traits.Compiled && !strings.HasSuffix(strings.ToLower(name), ".ps1")
+	if (name == "more" || name == "man") && len(c.arguments) > 0 { // more env:NAME prints that variable
+		return "on Windows it is a function of PowerShell's, which takes its arguments otherwise"
+	}
+	extension := strings.ToLower(path.Ext(c.name))
+	mayBeBatchFile := extension == ".cmd" || extension == ".bat" || (!traits.Compiled && !strings.HasSuffix(strings.ToLower(name), ".ps1"))
+	if mayBeBatchFile && meansMoreToCmd(plainWords(c.arguments)) {
+		return "if it is a batch file, cmd would read its argument as a command"
+	}
+	if cygwinPrograms.Match(name) && slices.ContainsFunc(c.arguments, c.meansMoreToCygwin) {
+		return "on Windows it takes quotes, braces and brackets in its arguments as a shell would"
+	}
 	for _, each := range c.arguments {
 		array, isArray := each.syntax.(*syntax.Array)
 		_, isBlock := each.syntax.(*syntax.Block)
 		switch {
-		case isBlock || (isArray && !array.Tight) || (each.parameter != "" && each.parameter[0] != '-'):
+		case isBlock || (isArray && !isPlainList(array, extension == ".ps1")) || (each.parameter != "" && each.parameter[0] != '-'):
 			return "versions of PowerShell differ on how a program gets " + word.Excerpt(c.in.text[c.span.Start:c.span.End])
 		case each.value != nil && slices.ContainsFunc(each.value.words(), func(w word.Word) bool { return w.Is("--%") }):
 			return "--% changes how the later arguments are split"
 		case !isQuoted(each.syntax) && slices.ContainsFunc(each.words(), c.isRespelledPattern):
 			return "PowerShell may expand its pattern to other files"
-		case mayBeBatchFile && each.value != nil && slices.ContainsFunc(each.value.words(), meansMoreToCmd):
-			return "if it is a batch file, cmd would read its argument as a command"
 		}
 	}
 	return ""
+}
+
+// isPlainList picks a list that every version passes on alike. On Linux a program gets it as it is written, with its quotes and its $.
+func isPlainList(array *syntax.Array, toScript bool) bool {
+	isRespelled := func(item syntax.Expression) bool {
+		literal, isText := item.(*syntax.Text)
+		return !isText || !literal.Bare || !isLiteralText(item)
+	}
+	return array.Tight && (toScript || !slices.ContainsFunc(array.Items, isRespelled))
 }
 
 // mayNameAnotherFile is for a command's name, which is a path like a cmdlet's: it may have wildcards or a provider.
@@ -133,12 +150,6 @@ func (c *command) mayMatchFile(pattern word.Word) bool {
 	start := word.Literal(pattern.Text[:strings.IndexAny(pattern.Text, "*?[]`")] + "*")
 	matches := expanded(c.program.Record, start)
 	return len(matches) != 1 || matches[0] != start
-}
-
-// meansMoreToCmd reports whether a batch file's argument has an operator outside quotes, or a variable.
-func meansMoreToCmd(w word.Word) bool {
-	isQuoted := strings.ContainsAny(w.Text, " \t") && !strings.Contains(w.Text, `"`)
-	return strings.Count(w.Text, "%") > 1 || (!isQuoted && strings.ContainsAny(w.Text, "&|<>^"))
 }
 
 // runnableExtensions are PowerShell's own, and those that Windows has in PATHEXT.
@@ -239,84 +250,4 @@ func (a argument) words() []word.Word {
 		words[0] = word.Literal(a.parameter + ":").Then(words[0])
 	}
 	return words
-}
-
-// appendOnWindows appends what a program makes of one value that Windows PowerShell passes to it.
-func appendOnWindows(rec *record.Command, words []word.Word, given word.Word) []word.Word {
-	if given.Shape == word.Anything { // it may be empty, or hold a quote
-		given.Many = true
-		return append(words, given)
-	}
-	line := given.Text
-	hasBlank := strings.ContainsAny(line, " \t\r\n")
-	if needsQuotes(line) {
-		line = `"` + line + `"`
-	}
-	pieces, closed := splitCommandLine(line)
-	for _, piece := range pieces {
-		argument := given
-		argument.Text = piece
-		if !strings.Contains(piece, word.Hole) {
-			argument.Shape, argument.Listing = word.Known, nil
-		}
-		if !strings.ContainsAny(piece, "|^$+{}[]?; \n") { // a path, and no regular expression or script
-			argument = slashed(argument)
-			argument.Text = rec.Recorder.View.ExpandHome(argument.Text)
-		}
-		if hasBlank || argument.StartsWithDash() || strings.ContainsAny(argument.Text, `\[`) {
-			words = append(words, argument)
-		} else { // many programs expand wildcards themselves, whether they were quoted or not
-			words = appendMatches(rec, words, argument)
-		}
-	}
-	if !closed { // the later arguments are then quoted the other way round
-		words = append(words, word.ManyOf())
-	}
-	return words
-}
-
-// needsQuotes is how Windows PowerShell decides: by white space outside the quotes that the value has itself.
-func needsQuotes(value string) bool {
-	quotes := 0
-	for i, r := range value {
-		if r == '"' && (i == 0 || value[i-1] != '\\') {
-			quotes++
-		} else if strings.ContainsRune(" \t\r\n", r) && quotes%2 == 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// splitCommandLine takes a line apart as the C runtime on Windows does. It reports false if a quote is left open.
-func splitCommandLine(line string) (arguments []string, closed bool) {
-	var current strings.Builder
-	started, quoted := false, false
-	for i := 0; i < len(line); i++ {
-		backslashes := len(line[i:]) - len(strings.TrimLeft(line[i:], `\`))
-		switch char := line[i]; {
-		case backslashes > 0 && strings.HasPrefix(line[i+backslashes:], `"`):
-			current.WriteString(strings.Repeat(`\`, backslashes/2) + strings.Repeat(`"`, backslashes%2))
-			i += backslashes - 1 + backslashes%2
-		case backslashes > 0:
-			current.WriteString(line[i : i+backslashes])
-			i += backslashes - 1
-		case char == '"':
-			quoted = !quoted
-		case (char == ' ' || char == '\t') && !quoted:
-			if started {
-				arguments = append(arguments, current.String())
-			}
-			current.Reset()
-			started = false
-			continue
-		default:
-			current.WriteByte(char)
-		}
-		started = true
-	}
-	if started {
-		arguments = append(arguments, current.String())
-	}
-	return arguments, !quoted
 }

@@ -8,6 +8,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/catalog"
+	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/word"
 )
@@ -90,10 +91,8 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 			c.in.changeEnvironment(rec, strings.TrimLeft(name, `\/`))
 		}
 		return nil
-	case b.has("-Recurse") || b.has("-Depth"):
-		if folder, found := searchedFolder(rec, parameter.Role, cleanedPattern(slashed(given))); found {
-			return append(filePaths(rec, folder, isLiteral), alsoListed(rec, given, isLiteral)...)
-		}
+	case parameter.Role == catalog.List && (b.has("-Recurse") || b.has("-Depth")):
+		return searchedPaths(rec, given, isLiteral)
 	}
 	paths := filePaths(rec, given, isLiteral)
 	for i, each := range paths {
@@ -129,18 +128,26 @@ func (c *command) isFilledFolder(given word.Word) bool {
 	return len(entries) > 0 || !complete
 }
 
-// searchedFolder is for Get-ChildItem -Recurse with a last name that is no folder, which it then looks for at any depth.
-func searchedFolder(rec *record.Command, role catalog.Role, given word.Word) (word.Word, bool) {
-	if role != catalog.List || !given.IsKnown() || strings.HasPrefix(given.Text, "~") {
-		return given, false
+// searchedPaths gives what Get-ChildItem -Recurse lists. A last name that is no folder is looked for at any depth.
+func searchedPaths(rec *record.Command, given word.Word, isLiteral bool) []word.Word {
+	paths, pattern := filePaths(rec, given, isLiteral), cleanedPattern(slashed(given))
+	if !given.IsKnown() || strings.HasPrefix(pattern.Text, "~") || rec.Recorder.View.IsFolder(rec.Resolve(pattern.Text)) {
+		return paths
 	}
-	folder, _ := path.Split(strings.TrimRight(given.Text, "/"))
-	return word.Literal(folder + "."), !rec.Recorder.View.IsFolder(rec.Resolve(given.Text))
+	folder, name := path.Split(strings.TrimRight(pattern.Text, "/"))
+	folders := filePaths(rec, word.Literal(folder+"."), isLiteral)
+	sought := place.Filter{FollowLinks: true} // such a search enters linked folders, as one with -Include does
+	if isPlainFilter(name) {
+		sought.Include = []string{strings.ReplaceAll(name, ".*", "*")}
+	}
+	for _, each := range folders {
+		rec.Touch(each, record.Use{Kind: effect.Read, NamesOnly: true, Recursive: true, Filter: sought})
+	}
+	return append(folders, alsoListed(rec, given, paths, isLiteral)...)
 }
 
 // alsoListed is what such a search lists whatever its filter: what is named outright, and the links that a last name with a wildcard matches.
-func alsoListed(rec *record.Command, given word.Word, isLiteral bool) []word.Word {
-	paths := filePaths(rec, given, isLiteral)
+func alsoListed(rec *record.Command, given word.Word, paths []word.Word, isLiteral bool) []word.Word {
 	if _, name := path.Split(slashed(given).Text); isLiteral || !strings.ContainsAny(name, "*?[") {
 		return paths
 	}

@@ -38,6 +38,7 @@ const (
 	InheritedModulePath         // PYTHONPATH or the like, which may well be empty
 	ActivationCode              // the shell code that a version manager prints to set itself up
 	ProcessIDs                  // numbers that are never negative, and so never stand for a group of processes
+	AliasedProgramLines         // the text that a program prints where the PowerShell alias of its name gives file objects
 )
 
 // Word is the value of one word, of a variable, or of a command's output.

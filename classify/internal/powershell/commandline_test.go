@@ -14,11 +14,11 @@ func TestACommandLineIsSplitAsWindowsDoes(t *testing.T) {
 		`a\\\\"b c" d`:    {`a\\b c`, "d"},
 		`"" a`:            {"", "a"},
 	} {
-		if got, closed := splitCommandLine(line); !closed || !slices.Equal(got, want) {
+		if got, certain := splitCommandLine(line); !certain || !slices.Equal(got, want) {
 			t.Errorf("%s gives %q, want %q", line, got, want)
 		}
 	}
-	if _, closed := splitCommandLine(`"dir with blank\"`); closed {
+	if _, certain := splitCommandLine(`"dir with blank\"`); certain {
 		t.Error("a backslash before the last quote should leave it open")
 	}
 }
