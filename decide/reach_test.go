@@ -165,7 +165,8 @@ func TestWhatChangesMoreThanItNamesMeetsRulesAndGuards(t *testing.T) {
 	w.expect(
 		"chmod -R +x web", "ask", "shred -u src/link", "ask", "cp -rl src h", "ask",
 		"cd src && git stash push -- ':!x'", "deny rule", "chmod -R +x src", "allow",
-		"cp -r docs mirror", "deny rule", "cp -r docs src", "allow", "cp -rL linked new", "ask", "cp -r linked new", "allow",
+		"cp -r docs mirror", "deny rule", "cp -r docs src", "allow", "cp -rL linked new", "ask", "cp -r linked new", "ask",
+		"cp -R linked new", "allow",
 	)
 }
 

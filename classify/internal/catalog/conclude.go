@@ -52,9 +52,16 @@ func (r *reader) conclude() {
 	r.applyBaseFolders()
 	r.applyPreview()
 	r.weighUnknownFlags(mayRunUnasked)
+	if r.result.Traits.Unquotes && slices.ContainsFunc(r.result.Inner, mayHoldQuote) {
+		r.noteUncertain("it takes quotes and backslashes out of its command, which may make that another")
+	}
 	for _, why := range r.uncertainties {
 		r.result.MarkUncertain(why)
 	}
+}
+
+func mayHoldQuote(w word.Word) bool {
+	return strings.ContainsAny(w.Text, `'\`) || w.Shape == word.Names
 }
 
 func printsProse(seen seenFlag) bool {

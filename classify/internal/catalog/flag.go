@@ -31,9 +31,11 @@ func (r *reader) readFlag() bool {
 		if !current.IsKnown() && current.Filled("") == "-" && r.minds(nil) {
 			r.noteUncertain(current.String() + " may be a lone dash, which is an operand")
 		}
+		seen := len(r.given.flags)
 		if !r.readWhole(text) {
 			r.readCluster(text, 1)
 		}
+		r.checkLateFlags(current, r.given.flags[seen:])
 	case r.leaf().style == "tar" && r.at == 1:
 		if !current.IsKnown() {
 			r.noteUncertain(current.String() + " cannot be worked out, and could be any flag")
@@ -143,6 +145,10 @@ func (r *reader) readCluster(text string, start int) {
 			r.takeValues(name, spec, r.skipEquals(name, spec, i+1))
 			return
 		default:
+			followsNumber := i > start && text[start] >= '0' && text[start] <= '9'
+			if followsNumber && len(spec.values) > 0 && !spec.optional && r.leaf().plain.class >= effect.Edit { // head -5c
+				r.noteUncertain("after a number " + name + " may be its unit, and take no value")
+			}
 			r.takeValues(name, spec, 0)
 		}
 	}

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -61,8 +60,8 @@ func (r *reader) takeValues(name string, spec flag, valueAt int) {
 		if value.Many && (!value.EndsInToken() || (valueAt == 0 && r.at+1 < len(r.words))) {
 			r.noteUncertain(value.String() + " could expand to zero or several words; put it in double quotes")
 		}
-		if role == Text && runtime.GOOS != "linux" && r.style() == "gnu" && len(r.given.operands) > 0 && valueAt == 0 {
-			role = Path // a BSD tool takes all that follows its first operand for files
+		if role == Text && valueAt == 0 && r.mayTakeFlagsForFiles() {
+			role = Path
 		}
 		if role != Text {
 			r.result.Uses = append(r.result.Uses, Use{Role: role, Word: value, Index: r.at, Flag: name})

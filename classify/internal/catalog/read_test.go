@@ -64,6 +64,27 @@ func TestWordsGetTheirRoles(t *testing.T) {
 	}
 }
 
+func TestAFlagAfterAnOperandMayBeAFileToBSD(t *testing.T) {
+	defer func(was bool) { mayBeBSD = was }(mayBeBSD)
+	for line, differs := range map[string]bool{
+		"cp a -t docs .git/hooks":     true,
+		"truncate -s0 a -r b":         true,
+		"chmod 4777 a -x":             true,
+		"ls link -ld":                 true,
+		"date 0101 -j":                true,
+		"cp -t docs a":                false,
+		"ls src -la":                  false,
+		"grep -r x . --include=*.go":  false,
+		"rsync -a src x --exclude=.a": false,
+	} {
+		for _, mayBeBSD = range []bool{false, true} {
+			if got := read(t, "{}", line).Uncertain; got != (differs && mayBeBSD) {
+				t.Errorf("%s: uncertain is %t where the tools may be BSD's is %t", line, got, mayBeBSD)
+			}
+		}
+	}
+}
+
 func TestTraitsPassToAUsersEntries(t *testing.T) {
 	const entries = `{"myenv": {"like": "env"}, "git": {"flags": "--new"}, "find": {"does": "publish"}}`
 	if traits := read(t, entries, "myenv A=1 ls").Traits; !traits.Assigns || traits.Handler != EnvHandler {

@@ -18,6 +18,8 @@ type Traits struct {
 	Assigns bool `json:"assigns"`
 	// Joins says that it joins the words of its command, and hands them to a shell.
 	Joins bool `json:"joins"`
+	// Unquotes says that it takes single quotes and backslashes out of the words of its command.
+	Unquotes bool `json:"unquotes"`
 	// IsPackage says that a package runner may take it for one of the project's own.
 	IsPackage bool `json:"package"`
 	// Compiled says that on Windows it is an .exe and no batch file, whose arguments cmd would read again.
@@ -135,7 +137,7 @@ func (t Traits) over(base Traits) Traits {
 	t.WindowsNamesake, t.LoadsProject = t.WindowsNamesake || base.WindowsNamesake, t.LoadsProject || base.LoadsProject
 	t.Online, t.InPlace = t.Online || base.Online, t.InPlace || base.InPlace
 	t.KeepsOutput, t.Globs = t.KeepsOutput || base.KeepsOutput, t.Globs || base.Globs
-	t.Rescans = cmp.Or(t.Rescans, base.Rescans)
+	t.Rescans, t.Unquotes = cmp.Or(t.Rescans, base.Rescans), t.Unquotes || base.Unquotes
 	return t
 }
 
