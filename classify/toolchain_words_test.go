@@ -98,3 +98,13 @@ func TestAToolchainsOtherSpellingsKeepTheirClass(t *testing.T) {
 		"unknown": `ctest --dashboard Experimental`,
 	})
 }
+
+func TestAToolchainGivenByItsPathIsUnknown(t *testing.T) {
+	expectAll(t, map[string]string{
+		"project": `cargo +nightly build`,
+		"unknown": `
+			cargo +/opt/toolchain build
+			cargo "+$X" build
+			rustc +../toolchain a.rs`,
+	})
+}

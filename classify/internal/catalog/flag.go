@@ -185,6 +185,9 @@ func (r *reader) readKeyword(text string) bool {
 		return false
 	}
 	if _, known := r.leaf().flags["+*"]; known && text[0] == '+' {
+		if current := r.words[r.at]; !current.IsKnown() || strings.ContainsAny(text, `/\`) {
+			r.noteUncertain(current.String() + " may name a toolchain by its path")
+		}
 		return true
 	}
 	name, _, attached := strings.Cut(text, "=")
