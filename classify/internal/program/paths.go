@@ -107,6 +107,10 @@ func (c *call) writeOperand(use catalog.Use) {
 func (c *call) write(use catalog.Use, made record.Change) *effect.Effect {
 	how := record.Use{Kind: effect.Write, Recursive: c.inv.Paths.Recursive, Metadata: c.setsMode, AlsoRead: c.rewrites(use)}
 	how.Unauthored = !made.Authored
+	if c.inv.Paths.FollowsLinks && !how.Recursive && use.Flag == "" { // a formatter opens a symlink, but does not enter one
+		how.Walks, how.Filter = true, c.filter
+		how.Filter.FollowLinks, how.Filter.OpenLinks = false, true
+	}
 	if made.Filled {
 		c.checkNotListed(use)
 	}

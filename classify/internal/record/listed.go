@@ -123,6 +123,9 @@ func (l *listedUse) write(folder string) {
 	l.command.Touch(word.Literal(folder), Use{Kind: effect.Write, AlsoRead: l.use.AlsoRead, NoPlace: true, Amend: func(e *effect.Effect) {
 		e.Below = l.view.Below(folder, l.filter)
 	}})
+	if l.use.Walks && !l.listing.FilesOnly {
+		l.command.Touch(word.Literal(folder), l.use)
+	}
 	isAuthored := !l.use.Unauthored
 	if l.view.Exists(folder) || l.command.Recorder.Changes.MayHaveMade(folder) { // else it is only a pattern
 		l.command.Change(folder, Change{Authored: isAuthored, Rewritten: isAuthored})

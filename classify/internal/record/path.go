@@ -27,6 +27,8 @@ type Use struct {
 	Metadata bool
 	// Unauthored says that the line does not choose what is written, as with a formatter.
 	Unauthored bool
+	// Walks says that a write to a folder is one to the files below it that Filter lets through.
+	Walks bool
 	// IgnoresNewLinks says that the program follows no symlink, so one that the line made does not matter.
 	IgnoresNewLinks bool
 	// Amend, if set, completes the effect on a path that could be worked out, before it is recorded.
@@ -96,6 +98,9 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if use.Kind == effect.Delete && use.Recursive && w.AllOf != "" && place.Within(w.AllOf, view.Home) {
 		effects = append(effects, place.Danger(effect.DeleteEverything, own))
 	}
+	if use.Walks && own.Folder {
+		own.Below = c.filesBelow(own.Subject, use.Filter)
+	}
 	if use.Amend != nil && !own.Unresolved {
 		use.Amend(own)
 	}
@@ -108,6 +113,9 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if own.Unresolved {
 		c.Facts.Restrict(level.BoundToLine)
 		return nil
+	}
+	if use.Walks {
+		c.writeWalked(own.Subject, use)
 	}
 	if use.Kind == effect.Delete {
 		c.Change(own.Subject, Change{Removed: true, Moved: use.Moved, MayBeLink: view.IsLink(own.Subject)})
