@@ -97,7 +97,7 @@ func (l *awkLexer) slash() bool {
 	case l.afterCondition, last.is("++", "--", "$", "length", "getline", "case", "in"), last == token{computed, "/"}:
 		return false
 	case endsValue(last):
-		return l.emit(symbol, "/")
+		return !l.mayOpenWithEquals() && l.emit(symbol, "/")
 	}
 	for !l.done() {
 		switch l.next() {
@@ -114,6 +114,16 @@ func (l *awkLexer) slash() bool {
 		}
 	}
 	return false
+}
+
+// mayOpenWithEquals reports whether gawk could take a /= for a regular expression, as it does after a value that it cannot assign.
+func (l *awkLexer) mayOpenWithEquals() bool {
+	ahead := l.cursor
+	if !ahead.accept("=") {
+		return false
+	}
+	ahead.until("/\n")
+	return ahead.peek() == '/' || strings.HasSuffix(l.text[:ahead.at], `\`)
 }
 
 // bracket reads the rest of a [...]. An awk that ends the expression at a slash in it is left

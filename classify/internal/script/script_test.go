@@ -57,6 +57,7 @@ var awkRows = []row{
 	{`BEGIN {ARGV[1] = ".env"; ARGC = 2} 1`, "opaque"}, {`BEGIN {split(".env", ARGV)} 1`, "opaque"}, {`BEGIN {x == ARGV[1] = "f"}`, "opaque"},
 	{`BEGIN {print ENVIRON["HOME"]}`, "env HOME"}, {`BEGIN {for (k in ENVIRON) print k}`, "all-env"}, {`BEGIN {print ENVIRON["A" "B"]}`, "all-env"},
 	{`BEGIN {ENVIRON["PATH"] = "."; system("ls")}`, "run ls, env PATH, opaque"},
+	{`{s /= 2; print s}`, ""}, {"BEGIN {x = 1 /=#/; system(\"id\")\n}", "opaque"},
 	{`@load "filefuncs"`, "opaque"}, {`BEGIN {f = "sys" "tem"; @f("id")}`, "opaque"}, {`BEGIN {SYMTAB["AR" "GV"][1] = "f"}`, "opaque"},
 	{`{if (1) /"/; system("id") #"}`, "opaque"}, {`{a++ /1; system("id"); b = 1/ 1}`, "opaque"}, {`{case /1; system("id"); b = 1/ 1}`, "opaque"},
 	{"BEGIN {sys\\\ntem(\"id\")}", "opaque"}, {`/[]/]/`, "opaque"}, {`{print`, "opaque"}, {`{print "a}`, "opaque"},
@@ -97,6 +98,7 @@ var sqlRows = []row{
 	{`select writefile('a', 'b')`, "opaque"}, {`select "readfile"('.env')`, "opaque"}, {`select * from 'fsdir' where path = '/'`, "opaque"},
 	{`select 1 into outfile 'a'`, "opaque"}, {`pragma user_version = 2`, "opaque"}, {`explain analyze update t set a = 1`, "opaque"},
 	{`.shell rm -r a`, "run rm -r a, opaque"}, {`\! id`, "run id, opaque"}, {`.read .env`, "read .env, opaque"}, {`.output out`, "write out, opaque"},
+	{"pragma table_info(t)\n/\ndrop table t", "destroys, opaque"}, {"show\n Go -- on\ndelete from t where a", "opaque"}, {"select a\n/ b, go\nfrom t", ""},
 	{`.load x`, "opaque"}, {"\\d `id`", "opaque"},
 }
 

@@ -47,6 +47,8 @@ func (l *sqlLexer) step() {
 	case b == '$' && l.dollarQuotes && l.dollarQuoted():
 	case b == '\\', b == '.' && l.startsLine():
 		l.clientCommand()
+	case l.dialect == sqlite && l.acceptTerminator():
+		l.emit(symbol, ";")
 	case isDigit(b):
 		l.emit(number, l.skip("0123456789."))
 	case isLetter(b) || b >= 0x80:
@@ -67,6 +69,22 @@ func (l *sqlLexer) isTclVariable() bool {
 }
 
 func (l *sqlLexer) startsLine() bool { return l.at == 0 || l.text[l.at-1] == '\n' }
+
+// acceptTerminator reads a / or a "go" on a line of its own, which sqlite3 takes for a semicolon.
+func (l *sqlLexer) acceptTerminator() bool {
+	ahead := l.cursor
+	if !ahead.accept("/") && !strings.EqualFold(ahead.while(isNameByte), "go") {
+		return false
+	}
+	end := ahead.at
+	ahead.skip(" \t\r")
+	endsLine := ahead.done() || ahead.accept("\n") || ahead.accept("--") || ahead.accept("/*")
+	if !endsLine || !strings.HasSuffix(strings.TrimRight(l.text[:l.at], " \t\r"), "\n") {
+		return false
+	}
+	l.at = end
+	return true
+}
 
 func (l *sqlLexer) afterEscapePrefix() bool {
 	return l.dollarQuotes && l.tokens.at(len(l.tokens)-1).is("E") && oneOf("eE", l.text[l.at-2])
