@@ -53,6 +53,11 @@ func TestTheWorkingDirectoryIsTracked(t *testing.T) {
 			cd src & cat ../README.md
 			! cd missing && cat ../README.md
 			cd src >missing/x; cat ../README.md
+			e=; cd src <$e; cat ../README.md
+			cd src >/dev/null{,}; cat ../README.md
+			cd src 99999>/dev/null; cat ../README.md
+			a=(); e=; cd "$e${a[@]}" && cat README.md
+			cd missing || exit ''; cat ../README.md
 			false && cd src; cat ../README.md
 			env cd src; cat ../README.md
 			bash -c 'cd src'; cat ../README.md
@@ -72,7 +77,7 @@ func TestTheWorkingDirectoryIsTracked(t *testing.T) {
 func TestVariablesAndExpansions(t *testing.T) {
 	expectAll(t, map[string]string{
 		"read": `
-			f=src/main.go; cat "$f" ${f%main.go}util.go "src/${f##*/}"
+			f=src/main.go; cat "$f" ${f:-x} "./${f}"
 			files=(README.md go.mod); wc -l "${files[@]}"
 			n=$(wc -l < README.md); sed -n "$((n - 5)),${n}p" README.md
 			i=0; while [ $i -lt 3 ]; do i=$((i + 1)); done
@@ -167,6 +172,10 @@ func TestHiddenCommandsAsk(t *testing.T) {
 			a['$(touch x)']=1
 			x=(); declare x='($(touch x))'
 			echo ´echo \$HOME´
+			printf $! -v 'a[$(touch x)]' x
+			echo hi >&'$(touch x)'
+			echo hi >&'~/.bashrc'
+			echo $"hi"
 			trap 'touch x' EXIT`,
 		"failure": `
 			cat <<EOF⏎EO\⏎F⏎touch x⏎EOF
@@ -176,6 +185,7 @@ func TestHiddenCommandsAsk(t *testing.T) {
 			read 'a[$(touch x)]'
 			unset 'a[$(touch x)]'
 			let 'a[$(touch x)]'
+			[ -n $(find src) ]
 			wait -p 'a[$(touch x)]'`,
 	})
 }
@@ -335,6 +345,7 @@ func TestOtherShellsAreReadConservatively(t *testing.T) {
 		{"sh", `echo $'a\' ; touch x ; #'`, "failure"},
 		{"zsh", "cd src && wc -l *.go", "read"},
 		{"zsh", "ls *(e:'touch x':)", "outside"},
+		{"zsh", `COLUMNS=80 grep "a$" src/{main,util}.go {1..3}`, "read"},
 		{"zsh", "cat =ls", "outside"},
 		{"zsh", "path=.; ls", "unknown"},
 		{"zsh", "cd src; echo | cd ..; cat ../x", "outside"},
@@ -360,6 +371,43 @@ func TestOtherShellsAreReadConservatively(t *testing.T) {
 		got := p.labels(p.Classify(schema.CheckParams{Tool: "bash", Input: row.command, Shell: row.shell}, nil).Effects)
 		if got[0] != row.want {
 			t.Errorf("%s: %q is %v, want %s", row.shell, row.command, got, row.want)
+		}
+	}
+}
+
+func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
+	p := trappedProject(t)
+	for shell, commands := range map[string]string{
+		"bash": `
+			find src | { exec <README.md; xargs cat; }
+			f() { bash -c 'x=.env; local x=README.md; cat $x'; }; f`,
+		"sh": `y='a TERM=b'; export CI=$y`,
+		"zsh": `
+			x=.env; y='*v'; cat README.md ${x%$y}
+			x='a .env'; cat $=x
+			x=.env; cat "$~x"
+			set -- a; cat "$10"
+			functions=(ls 'touch x'); ls
+			set -- a; argv=.env; cat $1
+			MATCH=a; [[ .env =~ .* ]]; cat $MATCH
+			unset path; ls
+			COLUMNS='path[$(touch x)]'
+			COLUMNS='path[$(touch x)]' ls
+			printf '%*s' 'path[$(touch x)]' a
+			[[ -t 'path[$(touch x)]' ]]
+			x=.env; eval 'echo missing*; x=a'; cat $x
+			true &! cd missing || cat ../README.md
+			echo x >! ~/.zshrc
+			cat id<-> /dev/null
+			cat {....}env
+			grep {,.env}
+			e=; cat $e~/.zshrc`,
+	} {
+		for command := range strings.Lines(strings.TrimSpace(commands)) {
+			got := p.labels(p.Classify(schema.CheckParams{Tool: "bash", Input: command, Shell: shell}, nil).Effects)
+			if got[0] == "read" || got[0] == "edit" {
+				t.Errorf("%s: %q is %v", shell, command, got)
+			}
 		}
 	}
 }
@@ -405,12 +453,12 @@ func TestWordsAreNotTakenAtFaceValue(t *testing.T) {
 	expectAll(t, map[string]string{
 		"rm-recursive": `
 			a=(); echo "${a[@]:-$(rm -rf src)}"
-			a=(src -delete); find "${a[@]##*/}"
+			a=(src -delete); find "${a[@]:-x}"
 			a=(x -delete); for a in src; do find "${a[@]}"; done
 			xargs -I{} -L1 rm data.csv <<< '-rf src'`,
 		"secret": `
 			f() { cat "${@:-.env}"; }; f
-			f() { cat "${@%.*}"; }; f README.md.x .env.x
+			f() { cat "${@:-x}"; }; f README.md .env
 			declare a=(x .env); a=z; cat "${a[@]}"
 			typeset a=(x .env); read a <<< z; cat "${a[@]}"
 			export a=(x .env); for a in z; do cat "${a[@]}"; done

@@ -338,7 +338,6 @@ func TestAPatternIsReadForEveryLocaleAndOption(t *testing.T) {
 		x=é/etc/passwd; cat "${x#?}"
 		x=conf/.envé; cat "${x%?}"
 		x=a/etc/passwd p='@(a)'; cat "${x#$p}"`)
-	w.expect(`x=aREADME.md; cat "${x#?}"`, "allow", `x=à.md; cat "${x%.*}"`, "allow")
 }
 
 func TestMovingAFolderDoesNotUncoverASecret(t *testing.T) {

@@ -42,6 +42,9 @@ func (c *command) assign(assign *syntax.Assign, st state) state {
 		value.Spread = false
 		return c.setScalar(st, name, value)
 	}
+	if c.dialect() == zsh { // in which functions=(…) and many more change the shell
+		c.rec.Opaque(effect.Unknown, "zsh reads arrays in another way")
+	}
 	if _, end := c.in.scope.span(assign.Array); strings.HasPrefix(c.in.scope.text[end:], "#") {
 		c.in.fail("a shell takes the # after its array for more of the word, and not for a comment")
 	}
@@ -70,6 +73,7 @@ func (c *command) setScalar(st state, name string, value word.Word) state {
 // set gives a shell variable its values.
 func (c *command) set(st state, name string, values ...word.Word) state {
 	given := envvar.Assignment{Name: name, Value: element(values, 0)}
+	c.checkZshSpecial(given)
 	if c.mattersUnexported(given) {
 		c.recordChangesCode(given, len(values) == 1)
 	}
@@ -82,6 +86,17 @@ func (c *command) set(st state, name string, values ...word.Word) state {
 		st = c.export(st, given)
 	}
 	return st.with(name, values...)
+}
+
+// checkZshSpecial is for a variable that is set or unset, and that may be more than a variable to zsh.
+func (c *command) checkZshSpecial(given envvar.Assignment) {
+	switch {
+	case c.dialect() != zsh:
+	case envvar.AffectsZsh(given.Name):
+		c.rec.Opaque(effect.Unknown, "the variable "+given.Name+" can change what runs")
+	case envvar.IsNumberInZsh(given.Name) && !given.Value.IsNumber():
+		c.mayEvaluateNames(effect.Inline, "zsh reads the value of "+given.Name+" as arithmetic")
+	}
 }
 
 // recordChangesCode is for a variable that changes what later commands run. isWhole says that given is all of its value.
@@ -100,9 +115,9 @@ var oftenExported = wildcard.List{"GIT_*", "*PAGER", "EDITOR", "VISUAL", "NODE_O
 func (c *command) mattersUnexported(given envvar.Assignment) bool {
 	name := given.Name
 	if name[0] >= 'a' && !strings.Contains(name, "_") {
-		return c.dialect() == zsh && slices.Contains([]string{"path", "cdpath", "fpath", "psvar"}, name)
+		return false
 	}
-	if envvar.AffectsShell(name) || name == "module_path" {
+	if envvar.AffectsShell(name) {
 		return true
 	}
 	_, isExported := c.in.rec.View.Getenv(name)

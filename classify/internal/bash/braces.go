@@ -10,6 +10,12 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/envvar"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
+)
+
+var (
+	countedNumbers = lazy.Regexp(`\{\d+\.\.\d+\}`)
+	oddSequence    = lazy.Regexp(`(?s)\{.+\.\..+\}`)
 )
 
 // braces expands {a,b} and {1..3}.
@@ -29,6 +35,10 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 	complete := strings.Count(source, "{") <= 16
 	// Bash also drops the braces around a ".." and any comma, even a quoted or a nested one: {../{a,b}} is ../a ../b.
 	mayLoseBraces := strings.Contains(source, "..") && strings.Contains(source, ",")
+	// Zsh counts between any two characters, and between the values of variables.
+	if c.dialect() == zsh && oddSequence().MatchString(countedNumbers().ReplaceAllString(source, "")) {
+		c.rec.Opaque(effect.Unknown, "the braces in "+word.Excerpt(source)+" cannot be worked out")
+	}
 	if complete {
 		if (!syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces)) && !mayLoseBraces {
 			return []*syntax.Word{w}
@@ -40,6 +50,7 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 			}
 			joined, whole := joinLiterals(each.Parts)
 			words, sure = append(words, &syntax.Word{Parts: joined}), sure && whole
+			sure = sure && (c.dialect() != zsh || !isEmpty(joined)) // zsh keeps an empty word
 			sure = sure && (!mayLoseBraces || !slices.ContainsFunc(joined, hasBrace))
 		}
 	}
@@ -53,6 +64,14 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 		return []*syntax.Word{w}
 	}
 	return words
+}
+
+// isEmpty reports whether braces left nothing of a word but, at most, values that may be empty.
+func isEmpty(parts []syntax.WordPart) bool {
+	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
+		lit, isLit := part.(*syntax.Lit)
+		return isLit && lit.Value != ""
+	})
 }
 
 // onlyCounts reports whether a word is one sequence such as {1..1000}, whose later words are no worse than its first.

@@ -105,10 +105,15 @@ func jump(c *command) outcome {
 	st, args := c.state, c.words()[1:]
 	if !c.words()[0].Is("exit") {
 		c.in.jumps = join(c.in.jumps, st)
-	} else if len(args) == 0 || (len(args) == 1 && args[0].IsNumber() && !args[0].Many) { // with more, exit fails
+	} else if len(args) == 0 || (len(args) == 1 && isStatus(args[0])) { // with anything else, exit may fail
 		st.dead = true
 	}
 	return silent(st)
+}
+
+// isStatus reports whether a word is surely one small number.
+func isStatus(w word.Word) bool {
+	return w.IsNumber() && !w.Many && !w.HeldTogether && w.Text != "" && len(w.Text) <= len("255")
 }
 
 // checkCount is for a builtin that takes one number.
@@ -137,7 +142,7 @@ func runArguments(c *command) outcome {
 	}
 	if len(args) == 0 { // exec with redirects alone
 		c.recordHarmless()
-		if c.program.Input.Stdin != word.Any() || c.in.closedDescriptor {
+		if c.redirectsInput || c.in.closedDescriptor {
 			c.rec.Opaque(effect.Unknown, "it changes the streams of later commands")
 		}
 		return unchanged(c.state)

@@ -53,7 +53,7 @@ func cdTarget(c *command, args []word.Word) word.Word {
 	searched, _ := c.in.rec.View.Getenv("CDPATH")
 	first, _, _ := strings.Cut(target.Text, "/")
 	usesCDPATH := searched != "" && !filepath.IsAbs(target.Text) && first != "." && first != ".."
-	if !target.IsKnown() || usesCDPATH {
+	if !target.IsKnown() || target.Many || usesCDPATH {
 		return word.Word{Text: word.Hole, Shape: word.Anything, Source: word.Spell(c.words())}
 	}
 	return target

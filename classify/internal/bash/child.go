@@ -23,6 +23,10 @@ func (p *parentShell) Interpret(rec *record.Recorder, from *program.Command, scr
 	in.tracing = in.tracing || slices.ContainsFunc(script.Options, mayTrace)
 	jumps, outer := in.jumps, in.aborts
 	in.aborts.left = nil
+	defer in.restore(in.scope)
+	if script.Inherits != program.InheritAll { // to a new shell, local is outside any function
+		in.scope.calling = nil
+	}
 	output := in.nestedScript(from, script.Text, dialectOf(script.Dialect), p.inherited(from, script)).output
 	in.jumps, in.aborts = jumps, outer // a break does not leave the child
 	return output

@@ -21,6 +21,8 @@ type command struct {
 	state state
 	// probing says that the word being expanded is only tested for being empty.
 	probing bool
+	// redirectsInput says that it has a redirect which may replace its input.
+	redirectsInput bool
 	// mayMiscalculate says that some of its arithmetic could be an error.
 	mayMiscalculate bool
 }
@@ -72,6 +74,9 @@ func (c *command) expandWords(stmt *syntax.Stmt, call *syntax.CallExpr) {
 	c.probing = isTest && isProbe(args[1].Lit(), args[2])
 	words := c.fields(args, c.state)
 	c.probing = false
+	if c.dialect() == posix && len(words) > len(args) && words[0].Is("export") {
+		c.rec.Opaque(effect.Unknown, "shells differ on whether export splits a value")
+	}
 	wasExpanded := func(w word.Word) bool { return w.Source != "" }
 	c.program.Verbatim = len(call.Assigns)+len(stmt.Redirs) == 0 && !slices.ContainsFunc(words, wasExpanded)
 	c.rec.Facts.SetWords(words)
@@ -118,6 +123,7 @@ func (c *command) addPrefix(given envvar.Assignment) {
 	if slices.Contains(c.state.readOnly, given.Name) {
 		c.rec.Opaque(effect.Unknown, "the variable "+given.Name+" is read-only")
 	}
+	c.checkZshSpecial(given)
 	if c.program.SetEnv(given) {
 		c.state = c.state.with(given.Name, given.Value)
 	}

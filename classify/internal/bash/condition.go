@@ -76,6 +76,8 @@ func (c *command) unaryTest(operator string, operand word.Word) {
 		if !envvar.IsName(operand.Text) {
 			c.mayEvaluateNames(effect.Inline, "test "+operator+" runs any command hidden in a subscript")
 		}
+	case operator == "-t" && c.dialect() == zsh && !operand.IsNumber():
+		c.mayEvaluateNames(effect.Inline, "zsh reads its argument as arithmetic")
 	case len(operator) == 2 && operator[0] == '-' && strings.Contains("abcdefghkprsuwxGLNOS", operator[1:]):
 		c.rec.Touch(operand, record.Use{Kind: effect.Read, NamesOnly: true})
 	}
@@ -95,7 +97,7 @@ func test(c *command) outcome {
 	fixed := len(args) <= 1 || (len(args) == 2 && args[0].IsKnown()) || isComparison
 	for i, arg := range args {
 		mayBeOperator := !fixed && mayBeAnyFlag(arg) && (i == 0 || !isUnaryTest(args[i-1]))
-		if (arg.Shape == word.Anything && arg.Many) || mayBeOperator {
+		if (arg.Shape >= word.Names && arg.Many) || mayBeOperator {
 			c.rec.Opaque(effect.Unknown, arg.String()+" cannot be worked out, and could be any test")
 		}
 		if i > 0 && i+1 < len(args) && arg.IsOneOf("-nt", "-ot", "-ef") {

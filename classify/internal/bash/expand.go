@@ -94,7 +94,7 @@ func plain(w *syntax.Word) (string, bool) {
 	case *syntax.SglQuoted:
 		return part.Value, !part.Dollar && !strings.Contains(part.Value, word.Hole)
 	case *syntax.DblQuoted:
-		if len(part.Parts) == 1 {
+		if len(part.Parts) == 1 && !part.Dollar {
 			lit, ok := part.Parts[0].(*syntax.Lit)
 			if ok && !strings.ContainsAny(lit.Value, "\\$\x00") {
 				return lit.Value, true
@@ -148,10 +148,16 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			if x.cmd.dialect() == posix && x.startsBashExpansion(part, quoted) {
 				x.cmd.rec.Opaque(effect.Inline, "sh may be bash, which expands $[…], $'…' and $\"…\"")
 			}
+			if x.cmd.dialect() == zsh && x.startsZshExpansion(part, quoted, i > 0) {
+				x.cmd.rec.Opaque(effect.Unknown, "zsh has expansions that bash lacks")
+			}
 			x.literal(part.Value, quoted)
 		case *syntax.SglQuoted:
 			x.add(x.singleQuoted(part), true)
 		case *syntax.DblQuoted:
+			if part.Dollar {
+				x.cmd.rec.Opaque(effect.Inline, "bash translates $\"…\", and runs any command in the translation")
+			}
 			x.started = x.started || len(part.Parts) == 0
 			x.parts(part.Parts, true)
 		case *syntax.ParamExp:
@@ -171,10 +177,24 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 
 // startsBashExpansion reports whether a $ that is plain text to POSIX means more to bash.
 func (x *expansion) startsBashExpansion(lit *syntax.Lit, quoted bool) bool {
+	text := x.withNextByte(lit)
+	return strings.Contains(text, "$[") || (!quoted && (strings.Contains(text, "$'") || strings.Contains(text, `$"`)))
+}
+
+// zshParameter finds $=x, $~x, $^x, $+x and a name beyond ASCII.
+var zshParameter = lazy.Regexp(`\$([=~^+]|[^\x00-\x7f])`)
+
+// startsZshExpansion reports whether text that is plain to bash means more to zsh, which also expands a ~ or = after nothing.
+func (x *expansion) startsZshExpansion(lit *syntax.Lit, quoted, followsPart bool) bool {
+	mayComeFirst := followsPart && !quoted && strings.IndexAny(lit.Value, "~=") == 0 && x.current.Word().Filled("") == ""
+	return mayComeFirst || (strings.Contains(lit.Value, "$") && zshParameter().MatchString(x.withNextByte(lit)))
+}
+
+// withNextByte looks one byte past a literal, since the parser ends one after a $.
+func (x *expansion) withNextByte(lit *syntax.Lit) string {
 	scope := &x.cmd.in.scope
 	_, end := scope.span(lit)
-	text := lit.Value + scope.text[end:min(end+1, len(scope.text))]
-	return strings.Contains(text, "$[") || (!quoted && (strings.Contains(text, "$'") || strings.Contains(text, `$"`)))
+	return lit.Value + scope.text[end:min(end+1, len(scope.text))]
 }
 
 // opaque is for syntax in which a shell can run commands that the parser does not show.
@@ -209,9 +229,6 @@ func (x *expansion) literal(text string, quoted bool) {
 	}
 	if !quoted && !x.splits && strings.Contains(text, ":~") {
 		x.add(word.Any(), true) // an assignment expands this ~ as well
-	}
-	if x.cmd.dialect() == zsh && !strings.HasSuffix(text, "$") && strings.Count(text, "$") != strings.Count(text, `\$`) {
-		x.cmd.rec.Opaque(effect.Unknown, "zsh has expansions that bash lacks")
 	}
 	text = strings.ReplaceAll(text, word.Hole, "")
 	if !strings.Contains(text, `\`) {

@@ -82,6 +82,9 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 	}
 	if stmt.Negated {
 		result.ok, result.failed = result.failed, result.ok
+		if in.scope.dialect == zsh { // to which the ! may be the end of &!
+			result = printing(result.after(), result.output)
+		}
 	}
 	if detached {
 		result = printing(st, result.output.OrNothing())

@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,5 +28,10 @@ func (c *command) appendMatches(words []word.Word, f field) []word.Word {
 	if c.dialect() == posix && strings.Contains(f.pattern, "[^") { // to dash, the ^ may be one of the set
 		style = record.UnknownGlob
 	}
-	return c.rec.Glob(words, f.Word, f.pattern, style)
+	all := c.rec.Glob(words, f.Word, f.pattern, style)
+	isUnmatched := func(w word.Word) bool { return !w.IsKnown() || w.Text == f.Text }
+	if c.dialect() == zsh && f.pattern != "" && slices.ContainsFunc(all[len(words):], isUnmatched) { // which is an error there
+		c.in.mayAbort(c.state)
+	}
+	return all
 }

@@ -1,20 +1,20 @@
 package bash
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"permit-rpc/classify/internal/envvar"
 	"permit-rpc/classify/internal/word"
 )
 
 // parameter expands $name and ${name…}.
 func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, quoted bool) {
-	differsInZsh := p.Index != nil || p.Slice != nil || (p.Short && startsWithAny(following, "[:"))
+	differsInZsh := p.Index != nil || p.Slice != nil || (p.Short && extendsInZsh(following))
 	if !understood(p) || (x.cmd.dialect() == zsh && differsInZsh) {
 		x.opaque(p, "is an expansion that is not understood, and may run commands")
 		return
@@ -79,12 +79,13 @@ func element(values []word.Word, index int) word.Word {
 	return word.Word{}
 }
 
-func startsWithAny(parts []syntax.WordPart, chars string) bool {
-	if len(parts) == 0 {
+// extendsInZsh reports whether zsh may take what follows a $name for more of it, as in $x[1], $x:h, $10 and $#x.
+func extendsInZsh(following []syntax.WordPart) bool {
+	if len(following) == 0 {
 		return false
 	}
-	lit, ok := parts[0].(*syntax.Lit)
-	return ok && lit.Value != "" && strings.Contains(chars, lit.Value[:1])
+	lit, ok := following[0].(*syntax.Lit)
+	return ok && lit.Value != "" && (strings.Contains("[:", lit.Value[:1]) || envvar.IsName("x"+lit.Value[:1]) || lit.Value[0] >= utf8.RuneSelf)
 }
 
 // understood reports whether an expansion is of a kind that runs nothing but what the parser shows.
@@ -156,33 +157,7 @@ func (x *expansion) operate(p *syntax.ParamExp, value word.Word) word.Word {
 			return operand
 		}
 		return word.Either(value, operand)
-	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
-		// The locale says whether ? is a byte or a character.
-		dependsOnLocale := strings.Contains(operand.Text, "?") && strings.ContainsFunc(value.Text, func(r rune) bool { return r > unicode.MaxASCII })
-		if value.IsKnown() && operand.IsKnown() && len(value.Text) < 512 && !strings.ContainsAny(operand.Text, "[(\\~") && !dependsOnLocale {
-			return word.Literal(trim(value.Text, operand.Text, p.Exp.Op)).TaintedBy(value)
-		}
 	default:
+		return unknown.TaintedBy(operand)
 	}
-	return unknown.TaintedBy(operand)
-}
-
-func trim(text, pattern string, operator syntax.ParExpOperator) string {
-	fromEnd := operator == syntax.RemSmallSuffix || operator == syntax.RemLargeSuffix
-	longest := operator == syntax.RemLargePrefix || operator == syntax.RemLargeSuffix
-	for length := range len(text) + 1 {
-		if longest {
-			length = len(text) - length
-		}
-		cut, kept := text[:length], text[length:]
-		if fromEnd {
-			cut, kept = text[len(text)-length:], text[:len(text)-length]
-		}
-		// Unlike in a path, * crosses slashes here.
-		matched, _ := path.Match(strings.ReplaceAll(pattern, "/", word.Hole), strings.ReplaceAll(cut, "/", word.Hole))
-		if matched {
-			return kept
-		}
-	}
-	return text
 }

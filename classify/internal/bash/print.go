@@ -39,8 +39,8 @@ func printf(c *command) outcome {
 	output := word.Any()
 	if len(args) > 0 {
 		verbs := conversions(args[0].Filled(""))
-		// %n assigns, and zsh's %d is arithmetic.
-		evaluates := strings.Contains(verbs, "n") || (c.dialect() == zsh && strings.Trim(verbs, "s") != "")
+		// %n assigns, and zsh's %d and %*s are arithmetic.
+		evaluates := strings.Contains(verbs, "n") || (c.dialect() == zsh && (strings.Trim(verbs, "s") != "" || strings.Contains(args[0].Text, "*")))
 		if len(args) > 1 && (args[0].Shape > word.Number || evaluates) {
 			c.rec.Opaque(effect.Unknown, "its format could assign a variable")
 		}
@@ -59,7 +59,7 @@ func mayAssign(args []word.Word) bool {
 	if len(args) == 0 {
 		return false
 	}
-	return strings.HasPrefix(args[0].Text, "-v") || (args[0].MayBeFlag() && args[0].Many) || (mayBeAnyFlag(args[0]) && len(args) > 1)
+	return strings.HasPrefix(args[0].Text, "-v") || (args[0].Many && (args[0].MayBeFlag() || len(args) > 1)) || (mayBeAnyFlag(args[0]) && len(args) > 1)
 }
 
 // conversions lists the letters of a format's % directives.

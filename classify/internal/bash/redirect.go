@@ -11,6 +11,7 @@ import (
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 // redirects works out what a command's redirects come to.
@@ -32,7 +33,8 @@ func (in *interpreter) redirected(stmt *syntax.Stmt, st state) (result outcome) 
 	}
 	start, end := in.scope.extent(stmt)
 	c := in.newCommand(start, end, st)
-	c.program.Input.Piped = in.scope.stage == stmt && !slices.ContainsFunc(stmt.Redirs, mayChangeInput)
+	c.redirectsInput = slices.ContainsFunc(stmt.Redirs, mayChangeInput)
+	c.program.Input.Piped = in.scope.stage == stmt && !c.redirectsInput
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
 	if isCall {
 		c.expandWords(stmt, call)
@@ -75,11 +77,18 @@ func mayChangeInput(redirect *syntax.Redirect) bool {
 	return descriptorOf(redirect) == "0" || strings.HasPrefix(redirect.Op.String(), "<")
 }
 
+// otherInZsh finds the operators that end in !, as in >! file, and the start of a range of numbers, as in <1-9>.
+var otherInZsh = lazy.Regexp(`^([&>]+!|<\d*-\d*$)`)
+
 func (r *redirects) add(redirect *syntax.Redirect) {
 	c, descriptor := r.cmd, descriptorOf(redirect)
 	if r.mayBeWord(redirect.N) {
 		c.rec.Opaque(effect.Unknown, "a shell may take "+word.Excerpt(redirect.N.Value)+" for a word, and not for a descriptor")
 	}
+	if c.dialect() == zsh && otherInZsh().MatchString(redirect.Op.String()+c.in.scope.source(redirect.Word)) {
+		c.rec.Opaque(effect.Unknown, "zsh reads its redirect in another way")
+	}
+	r.mayFail = r.mayFail || len(descriptor) > 1 // it may be over the limit
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		r.feed(descriptor, c.heredoc(redirect))
@@ -95,10 +104,15 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 	}
 	replacesInput := descriptor == "0" || (descriptor == "" && (isInput || redirect.Op == syntax.RdrInOut))
 	duplicates := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
-	for _, target := range c.fields([]*syntax.Word{redirect.Word}, c.state) {
+	targets := c.fields([]*syntax.Word{redirect.Word}, c.state)
+	r.mayFail = r.mayFail || len(targets) != 1
+	for _, target := range targets {
 		if duplicates && (isInput || target.IsNumber() || strings.HasSuffix(target.Text, "-")) {
 			r.duplicate(target, replacesInput)
 			continue
+		}
+		if duplicates && (!target.IsKnown() || word.Quote(target.Text) != target.Text) {
+			c.mayEvaluateNames(effect.Inline, "bash expands the name after >& a second time; use &>")
 		}
 		r.open(redirect.Op, target, replacesInput)
 		dropsErrors := descriptor == "2" && target.Is("/dev/null")

@@ -64,6 +64,7 @@ func unset(c *command) outcome {
 		if envvar.AffectsShell(name.Text) {
 			c.rec.Opaque(effect.Unknown, "the variable "+name.Text+" can change what runs")
 		}
+		c.checkZshSpecial(envvar.Assignment{Name: name.Text})
 		c.program.CheckProxyExemption(name.Text)
 		old, wasSet := st.lookUp(name.Text)
 		inFunction := len(c.in.scope.calling) > 0 // where an outer value may show again
