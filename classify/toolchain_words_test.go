@@ -108,3 +108,17 @@ func TestAToolchainGivenByItsPathIsUnknown(t *testing.T) {
 			rustc +../toolchain a.rs`,
 	})
 }
+
+func TestHelpInThePlaceOfACommandIsNoRead(t *testing.T) {
+	expectNoRead(t, `git bisect run -h`, `git bisect run --help`)
+}
+
+func TestAnUnknownLetterHidesNoPathAfterIt(t *testing.T) {
+	expectAll(t, map[string]string{
+		"unknown": `
+			rollup -wo../x src/app.ts
+			webpack -wo/opt/x`,
+		"outside": `webpack -w/opt/x`,
+		"project": `webpack -w./src`,
+	})
+}

@@ -6,6 +6,7 @@ import (
 
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 // readFlag takes the word at hand, with its values, if it is a flag or a cluster of them.
@@ -119,6 +120,9 @@ func (r *reader) mayBeFileOperand() bool {
 	return len(r.given.operands) > 0 && slices.ContainsFunc(r.leaf().plain.args, func(each slot) bool { return each.role == Read })
 }
 
+// lettersThenPath is the rest of -wo../x, where the path may start at any of the letters or after them.
+var lettersThenPath = lazy.Regexp(`^[A-Za-z0-9]+[/.~]`)
+
 // readCluster takes one-letter flags. In tar's old style, and in the style "apart", each value is a word of its own.
 func (r *reader) readCluster(text string, start int) {
 	at := r.at // a value in a word of its own moves it on
@@ -133,6 +137,9 @@ func (r *reader) readCluster(text string, start int) {
 			r.takeUnknownFlag(r.words[r.at].String(), 0)
 			return
 		case !known && r.at == at && strings.ContainsAny(text[i:], "/=~"):
+			if lettersThenPath().MatchString(text[i+1:]) {
+				r.noteUncertain("what follows " + name + " may be its value or more flags; write the value as a word of its own")
+			}
 			r.takeUnknownFlag(name, max(i+1, strings.IndexByte(text, '=')+1))
 			return
 		case !known:

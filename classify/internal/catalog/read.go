@@ -124,8 +124,12 @@ func (r *reader) isInfo() bool {
 	// A plain reader or editor either knows these two, or stops at them.
 	isPlainTool := len(r.levels) == 1 && !r.result.HasSubcommands && r.leaf().plain.class >= effect.Edit &&
 		r.leaf().style != "text"
-	return (isPlainTool && last.IsOneOf("--help", "--version")) || slices.Contains(r.leaf().info, last.Text) ||
-		slices.ContainsFunc(r.levels, func(e *entry) bool { return slices.Contains(e.info, "*"+last.Text) })
+	if (isPlainTool && last.IsOneOf("--help", "--version")) || slices.Contains(r.leaf().info, last.Text) {
+		return true
+	}
+	isInherited := slices.ContainsFunc(r.levels, func(e *entry) bool { return slices.Contains(e.info, "*"+last.Text) })
+	mayRunIt := slices.ContainsFunc(r.leaf().plain.args, func(s slot) bool { return s.role == Command })
+	return isInherited && !mayRunIt
 }
 
 func (r *reader) readOperand() {
