@@ -51,6 +51,8 @@ func readCommandList(r *reading, list argument) {
 func linesOf(r *reading, list argument) (lines []string) {
 	items := itemsOf(list.value)
 	switch {
+	case len(r.input.all(argsField)) > 0 && len(r.input.all(commandField)) == 0:
+		r.fail("its input has arguments beside %q; put them in the commands", list.key)
 	case len(items) == 0:
 		r.fail("its %q is an empty array", list.key)
 	case len(items) > maxLines:

@@ -44,9 +44,6 @@ func patchInstead(r *reading) bool {
 	if !holdsPatch && !strings.Contains(bare, "\n") { // several lines are no file's name, and must not be logged as one
 		return false
 	}
-	if len(r.input.all(fileField)) > 0 {
-		editTarget(r)
-	}
 	readPatch(r)
 	return true
 }
@@ -63,6 +60,9 @@ func readWrite(r *reading) {
 
 // readShownEdit reads an edit whose outcome is not predicted. The diff compares the call's own old and new text.
 func readShownEdit(r *reading) {
+	if patchInstead(r) {
+		return
+	}
 	file, ok := editTarget(r)
 	if !ok {
 		return
@@ -143,16 +143,20 @@ func matchingOf(r *reading, oldKey string) edit.Matching {
 	return r.tool.Matching
 }
 
-// fileOperation reads the form of apply_patch in OpenAI's API, which changes one file in each call.
+// fileOperation reads the file that a patch tool names outside its patch, as apply_patch does in OpenAI's API.
+// An operation that is not known may do anything to it.
 func fileOperation(r *reading, operations []string) {
-	destinations := r.optional(field{"moveTo", "move_to"})
-	writes := slices.ContainsFunc(operations, func(operation string) bool { return operation != "delete_file" })
+	destinations := r.optional(movedToField)
+	hasOther := func(known ...string) bool {
+		return slices.ContainsFunc(operations, func(operation string) bool { return !slices.Contains(known, operation) })
+	}
+	writes, deletes := len(operations) == 0 || hasOther("delete_file"), hasOther("create_file", "update_file")
 	for _, path := range r.required(fileField) {
 		r.mention(path)
 		if writes {
 			r.touch(place.Access{Kind: effect.Write, Path: path})
 		}
-		if slices.Contains(operations, "delete_file") || len(destinations) > 0 {
+		if deletes || len(destinations) > 0 {
 			r.touch(place.Access{Kind: effect.Delete, Path: path})
 		}
 		if len(destinations) > 0 {
@@ -166,18 +170,20 @@ func fileOperation(r *reading, operations []string) {
 }
 
 func readPatch(r *reading) {
-	if operations := r.optional(field{"type"}); len(operations) > 0 && len(r.input.all(fileField)) > 0 {
+	if len(r.input.all(fileField))+len(r.input.all(movedToField)) > 0 {
+		operations := r.optional(field{"type"})
 		fileOperation(r, operations)
-		if len(r.input.all(patchField)) == 0 {
+		if len(operations) > 0 && len(r.input.all(patchField)) == 0 {
 			return
 		}
 	}
+	before := len(r.Effects)
 	for _, text := range r.required(patchField) {
 		if !isPatchProgram(text) { // an argv starts with the program's name
 			applyPatch(r, text)
 		}
 	}
-	if len(r.Effects) == 0 {
+	if len(r.Effects) == before {
 		r.lacks(patchField)
 	}
 }

@@ -28,6 +28,7 @@ var (
 	newField     = field{"new_string", "newText", "newString", "new_str"}
 	everyField   = field{"replace_all", "replaceAll", "allow_multiple", "expected_replacements"}
 	patchField   = field{"patch", "patchText", "input", "command"}
+	movedToField = field{"moveTo", "move_to"}
 
 	urlField      = field{"url", "uri", "urls", "endpoint", "host"}
 	queryField    = field{"query"}

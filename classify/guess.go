@@ -39,9 +39,11 @@ func guessEffects(r *reading, skip field, kinds ...effect.Kind) {
 		guesses = guesses[:maxGuesses]
 	}
 	first := len(r.Effects)
+	outerDirs := guess{beside: r.input}.workdirs()
 	for _, each := range guesses {
+		each.outerDirs = outerDirs
 		switch {
-		case len(each.workdirs())+len(each.folders()) > maxRuns:
+		case len(each.workdirs())+len(each.folders())+len(outerDirs) > maxRuns:
 			r.fail("its input spells its folder in too many ways")
 		case each.role == urlRole:
 			guessURL(r, each.text)
@@ -69,7 +71,7 @@ func mayBeRoute(r *reading, path string) bool {
 func guessPath(r *reading, g guess, kinds []effect.Kind) {
 	paths := []string{g.text}
 	if !workdirField.matches(g.name) {
-		for _, dir := range append(g.workdirs(), g.folders()...) {
+		for _, dir := range slices.Concat(g.workdirs(), g.folders(), g.furtherDirs()) {
 			paths = append(paths, under(dir, g.text))
 		}
 	}
@@ -96,6 +98,12 @@ func guessPath(r *reading, g guess, kinds []effect.Kind) {
 // workdirs are the folders that the arguments beside this one name.
 func (g guess) workdirs() []string { return g.textsBeside(workdirField) }
 
+// furtherDirs are the outer folders that are not named beside the argument too.
+func (g guess) furtherDirs() []string {
+	own := g.workdirs()
+	return slices.DeleteFunc(slices.Clone(g.outerDirs), func(dir string) bool { return slices.Contains(own, dir) })
+}
+
 // folders are where a file's bare name may lie, as in {"path": "docs", "filename": "a.md"}.
 func (g guess) folders() []string {
 	if !(field{"filename", "file_name", "file"}).matches(g.name) {
@@ -114,7 +122,7 @@ func (g guess) textsBeside(names field) (dirs []string) {
 }
 
 func guessURL(r *reading, address string) {
-	address = withoutViewSource(strings.TrimSpace(address))
+	address = strings.TrimSpace(address)
 	reached := place.Reach(address, effect.Network, r.part(r.Tool+" "+redact.Text(address)))
 	// An ambiguous web address could hide a denied host. Anything else with no host is some server's own scheme.
 	if lower := strings.ToLower(address); !reached.Unresolved || strings.HasPrefix(lower, "http") || strings.HasPrefix(lower, "ws") {
@@ -127,11 +135,11 @@ func guessCommand(r *reading, g guess) {
 		r.guessedLines += "\n"
 	}
 	where := shells{dirs: []string{r.Cwd}, dialects: []string{""}}
-	if dirs := g.workdirs(); len(dirs) > 0 {
+	if len(g.workdirs()) > 0 {
 		where.dirs = nil
-		for _, dir := range dirs {
-			where.dirs = append(where.dirs, r.view.Resolve(r.Cwd, r.view.ExpandHome(dir)))
-		}
+	}
+	for _, dir := range append(g.workdirs(), g.furtherDirs()...) {
+		where.dirs = append(where.dirs, r.view.Resolve(r.Cwd, r.view.ExpandHome(dir)))
 	}
 	for _, e := range analyzeIn(r, where, g.text, len(r.guessedLines)) {
 		// It may be SQL, or a word of the tool's own. What a shell would run before the error is still there.

@@ -70,6 +70,8 @@ type guess struct {
 	text string
 	// beside is the object that holds the argument.
 	beside input
+	// outerDirs are the working folders that the top of the input names.
+	outerDirs []string
 }
 
 // findGuesses searches an input at any depth, in the order of the names. It leaves out the top-level fields in skip.
@@ -151,11 +153,25 @@ func guessesIn(object input, name string, value any) (found []guess) {
 		texts = guessLines(object, name, value)
 	}
 	for _, text := range texts {
-		if each := (guess{roleOfValue(named, name, text), name, text, object}); each.role != noRole {
-			found = append(found, each)
+		for _, reading := range readingsOf(named, text) {
+			if meant := roleOfValue(named, name, reading); meant != noRole {
+				found = append(found, guess{role: meant, name: name, text: reading, beside: object})
+			}
 		}
 	}
 	return found
+}
+
+// readingsOf gives what a tool may make of a value. One that tidies a path drops the names before "..",
+// however much they look like prose or a URL.
+func readingsOf(named role, text string) []string {
+	switch {
+	case named == commandRole:
+		return []string{text}
+	case named != urlRole && strings.Contains(text, "/../") && roleOfValue(named, "", text) != pathRole:
+		return []string{withoutViewSource(text), "./" + path.Clean(text)}
+	}
+	return []string{withoutViewSource(text)}
 }
 
 // roleOfValue corrects the role of a name by what the argument holds.

@@ -19,6 +19,18 @@ func readFile(r *reading) {
 	}
 }
 
+// lookUps are the operations of a language server that change nothing.
+var lookUps = field{
+	"goToDefinition", "goToImplementation", "findReferences", "hover", "documentSymbol", "workspaceSymbol",
+	"prepareCallHierarchy", "incomingCalls", "outgoingCalls", "diagnostics", "workspaceDiagnostics",
+}
+
+// mayRefactor reports whether a language server is asked for more than a look-up. Copilot CLI's renames across files.
+func mayRefactor(r *reading) bool {
+	_, hasArguments := r.input.value.(map[string]any)
+	return hasArguments && strings.EqualFold(r.name, "lsp") && !lookUps.matches(r.choice("operation"))
+}
+
 // foldersOf gives where a listing or a search starts.
 func foldersOf(r *reading, args []argument) []string {
 	folders, _ := r.texts(args)
@@ -36,6 +48,11 @@ func readListing(r *reading) {
 	for _, folder := range foldersOf(r, r.input.main(folderField)) {
 		r.mention(folder)
 		r.touch(place.Access{Kind: effect.Read, Path: folder, NamesOnly: true})
+		for _, pattern := range r.optional(globField) {
+			if leadsElsewhere(pattern) {
+				addGlob(r, folder, pattern, true)
+			}
+		}
 	}
 }
 

@@ -90,7 +90,8 @@ func isKnownArgument(r *reading, known []field, name string) bool {
 
 var (
 	shellArguments  = []field{commandField, workdirField, linesField, argsField, envField}
-	fileArguments   = []field{fileField, oldField, newField, contentField, patchField, {"moveTo", "move_to"}}
+	fileArguments   = []field{fileField, oldField, newField, contentField}
+	patchArguments  = []field{fileField, patchField, movedToField}
 	folderArguments = []field{folderField, globField, includeField}
 )
 
@@ -100,8 +101,10 @@ func knownArguments(r *reading) []field {
 		return shellArguments
 	}
 	switch r.tool.Reader {
-	case vocabulary.ReadFile, vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Patch, vocabulary.Delete:
+	case vocabulary.ReadFile, vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Delete:
 		return fileArguments
+	case vocabulary.Patch:
+		return patchArguments
 	case vocabulary.Search, vocabulary.FindNames, vocabulary.ListFolder:
 		return folderArguments
 	case vocabulary.ReadGlobs:
@@ -111,16 +114,20 @@ func knownArguments(r *reading) []field {
 	}
 }
 
-// refuseStrayCommand fails a file tool's call that has a command: a host's tool of the same name may run or obey it.
-// Some hosts repeat the tool's name there.
-func refuseStrayCommand(r *reading) {
+var commandWordsField = slices.Concat(commandField, argsField)
+
+// refuseStrayCommand fails a file tool's call that has a command or its words: a host's tool of the same name may run or
+// obey them. Some hosts repeat the tool's name there.
+func refuseStrayCommand(r *reading, calls []any) {
 	if r.Tool == "bash" || r.tool.Reader == vocabulary.Patch || knownArguments(r) == nil {
 		return
 	}
-	for _, arg := range r.input.all(commandField) {
-		if text, isText := arg.value.(string); !isText || (text != "" && text != r.name) {
-			r.fail("its input has a %q, which a file tool does not take", arg.key)
-			return
+	for _, call := range append([]any{r.input.value}, calls...) {
+		for _, arg := range r.input.with(call).all(commandWordsField) {
+			if slices.ContainsFunc(itemsOf(arg.value), func(word any) bool { return word != "" && word != r.name }) {
+				r.fail("its input has a %q, which a file tool does not take", arg.key)
+				return
+			}
 		}
 	}
 }

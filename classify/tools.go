@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (r *reading) readAs(name string) {
 }
 
 func (r *reading) readEntry(entry *vocabulary.Tool) {
-	if entry.Only != "" && !r.input.hasOnly(strings.Fields(entry.Only)) {
+	if (entry.Only != "" && !r.input.hasOnly(strings.Fields(entry.Only))) || mayRefactor(r) {
 		readUnknown(r)
 		return
 	}
@@ -46,8 +47,8 @@ func (r *reading) readEntry(entry *vocabulary.Tool) {
 	calls := r.batch()
 	r.readCalls(calls)
 	readStrayPaths(r, calls)
-	if !hasSwitch {
-		refuseStrayCommand(r)
+	if !hasSwitch && entry.Reader != vocabulary.MCPProxy { // a proxy's args are the call that has just been read
+		refuseStrayCommand(r, calls)
 	}
 }
 
@@ -108,12 +109,14 @@ func (r *reading) batch() (inputs []any) {
 
 // withShared gives one call of a batch the settings that stand beside the list, such as a working directory.
 func (r *reading) withShared(call map[string]any) map[string]any {
-	shared := slices.Concat(workdirField, envField, shellField, field{"method"})
+	shared := slices.Concat(workdirField, argsField, envField, shellField, field{"method"})
 	call = maps.Clone(call)
 	for _, arg := range r.input.all(shared) {
-		if _, hasOwn := call[arg.key]; !hasOwn {
-			call[arg.key] = arg.value
+		if own := call[arg.key]; own != nil && !reflect.DeepEqual(own, arg.value) {
+			r.fail("its input gives %q more than once", arg.key)
+			continue
 		}
+		call[arg.key] = arg.value
 	}
 	return call
 }
@@ -126,7 +129,7 @@ func mainField(reader vocabulary.Reader) field {
 	case vocabulary.Fetch:
 		return slices.Concat(urlField, field{"prompt"})
 	case vocabulary.Patch:
-		return slices.Concat(patchField, fileField)
+		return slices.Concat(patchField, fileField, movedToField)
 	default:
 		return fileField
 	}

@@ -365,3 +365,44 @@ func TestAPatchsDiffNamesFilesFromTheRoot(t *testing.T) {
 		t.Errorf("the headers are not %s and %s:\n%s", inside, outside, diff)
 	}
 }
+
+func TestNoArgumentOfAKnownToolIsPassedOver(t *testing.T) {
+	const addsB = `"*** Begin Patch\n*** Add File: b\n+x\n*** End Patch"`
+	newToolSite(t).check(t, nil, []toolRow{
+		{"patch", `{"mode":"replace","path":"out/f","patch":` + addsB + `}`, "edit: write H/deep/f; write P/b"},
+		{"editor", `{"path":"a","input":` + addsB + `}`, "edit: write P/a; write P/b"},
+		{"apply_patch", `{"move_to":"out/f","patch":` + addsB + `}`, `edit: failure its input has no "path"; write H/deep/f; write P/b`},
+		{"apply_patch", `{"type":"delete","path":"a"}`, "edit: write P/a; delete P/a"},
+		{"edit", `{"path":"a","move_to":"out/f"}`, "edit: write P/a; write H/deep/f"},
+		{"read", `{"path":"a","input":".env"}`, "read: read P/a; read P/.env; danger secret"},
+		{"ls", `{"pattern":"~/deep/*"}`, "ls: read P; read H/deep"},
+		{"rg", `{"path":"src","args":["--pre","sh"]}`, `grep: read P/src; failure its input has a "args", which a file tool does not take`},
+		{"rg", `{"path":"src","args":[]}`, "grep: read P/src"},
+		{"read_files", `{"files":[{"path":"a","cmd":"b"}]}`, `read: read P/a; failure its input has a "cmd", which a file tool does not take`},
+		{"shell", `{"action":{"command":"touch a","cwd":null},"cwd":"out"}`, "bash: write H/deep/a"},
+		{"shell", `{"action":{"command":"touch a"},"args":["out/f"]}`, "bash: write P/a; write H/deep/f"},
+		{"shell", `{"action":{"command":"touch a","env":{}},"env":{"A":"b"}}`, `bash: failure its input gives "env" more than once; write P/a`},
+		{"shell", `{"commands":["touch a"],"args":["b"]}`, `bash: failure its input has arguments beside "commands"; put them in the commands; write P/a`},
+	})
+}
+
+func TestALanguageServerOnlyReadsWhenItLooksSomethingUp(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"LSP", `{"operation":"hover","filePath":"a"}`, "read: read P/a"},
+		{"lsp", `"a"`, "read: read P/a"},
+		{"lsp", `{"operation":"rename","file":"a","newName":"b"}`, "lsp: tool lsp (unknown); read P/a; write P/a"},
+		{"lsp", `{"action":"rename","file":"a"}`, "lsp: tool lsp (unknown); read P/a; write P/a"},
+	})
+}
+
+func TestAGuessedPathIsCheckedAsItsToolMayReadIt(t *testing.T) {
+	const unknown, secret = "a: tool a (unknown); ", "read P/.env; write P/.env; danger secret"
+	newToolSite(t).check(t, nil, []toolRow{
+		{"a", `{"source":"b c/../.env"}`, unknown + secret},
+		{"a", `{"path":"$./../.env"}`, unknown + secret},
+		{"a", `{"path":"https://b.test/../../.env"}`, unknown + "fetch b.test (network); " + secret},
+		{"a", `{"url":"view-source:file://$H/deep/f"}`, unknown + "read H/deep/f; write H/deep/f"},
+		{"a", `{"cwd":"src","files":[{"path":"b"}]}`, unknown + "read P/src; write P/src; read P/b; write P/b; read P/src/b; write P/src/b"},
+		{"a", `{"cwd":"src","steps":[{"command":"touch b"}]}`, unknown + "read P/src; write P/src; write P/b; write P/src/b"},
+	})
+}
