@@ -26,6 +26,8 @@ type Call struct {
 	Effects []*effect.Effect
 	// Server is an MCP tool's server as a grant level: "mcp__docs".
 	Server string
+	// MayCall lists the MCP tools that a proxy's call may reach, as far as its input tells. Only restrictions count them.
+	MayCall []string
 	// Change is nil unless the call edits, writes or patches.
 	Change *edit.Change
 	// Risk, if set, is the least risk to report. Unlike a caller's, it does not alter who decides.

@@ -280,6 +280,11 @@ func readMCPProxy(r *reading) {
 		}
 		inputs = append(inputs, value)
 	}
+	if len(servers) > 1 || len(names) > 1 {
+		r.fail("its input names more than one server or tool")
+	} else if len(names) == 1 { // pi needs no server, since it puts that in front of a tool's name
+		r.MayCall = []string{names[0], "mcp__" + names[0], "mcp__" + strings.Join(servers, "") + "__" + names[0]}
+	}
 	if len(servers) != 1 || len(names) != 1 || len(inputs) > 1 || strings.Contains(servers[0], "__") {
 		r.input = input{value: append(inputs, r.input.value)}
 		readUnknown(r)

@@ -34,7 +34,7 @@ type Request struct {
 
 // Tool is the calling tool, by each of its names.
 func (r *Request) Tool() rules.Tool {
-	return rules.Tool{Given: r.Params.Tool, Common: r.Call.Tool, Server: r.Call.Server}
+	return rules.Tool{Given: r.Params.Tool, Common: r.Call.Tool, Server: r.Call.Server, MayCall: r.Call.MayCall}
 }
 
 // AllowsPlaceOf reports whether the effect is in a place beside the workspace, and the mode is one that opens those.

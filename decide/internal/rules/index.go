@@ -100,6 +100,8 @@ func (r *Rule) fragments() []string {
 		return strings.Split(strings.Join(regexLiterals(r.pathRegex), "/"), "/")
 	case r.Host != "":
 		return literals(r.Host)
+	case r.looseTool != "":
+		return literals(r.looseTool)
 	case grant.IsKind(r.Tool):
 		return nil
 	}

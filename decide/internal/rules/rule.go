@@ -34,6 +34,8 @@ type Rule struct {
 	paths                   []pattern.Path // each reading of Path, also with its links resolved and in each worktree
 	// regexFolders are those from which pathRegex is also tried on a relative path.
 	regexFolders []string
+	// looseTool, if it is set, stands in for Tool; see forProxy.
+	looseTool string
 }
 
 // commonSpelling reads Bash as bash and Read as read. Other names of a tool, such as PowerShell,

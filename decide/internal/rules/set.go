@@ -50,7 +50,7 @@ func NewSet(written []schema.Rule, origins []Origin, site Site) (*Set, error) {
 		if strings.HasPrefix(rule.Tool, "mcp__") { // Gemini CLI spells the same tool with single underscores
 			respelled := *rule
 			respelled.Tool = strings.Replace(rule.Tool, "__", "_", 2)
-			restricting = append(restricting, &respelled)
+			restricting = append(restricting, &respelled, forProxy(*rule))
 		}
 		if onLine, is := asLineRule(rule); is {
 			set.onLines = append(set.onLines, onLine)
@@ -90,12 +90,26 @@ type Part struct {
 // Tool is the calling tool, by each of its names.
 type Tool struct {
 	Given, Common, Server string
+	// MayCall has the MCP tools that a proxy may call.
+	MayCall []string
 }
 
 // Named reports whether the wildcard matches one of the tool's names.
 func (t Tool) Named(wildcard string) bool {
 	return pattern.Wildcard(wildcard, t.Given) || pattern.Wildcard(wildcard, t.Common) ||
 		(t.Server != "" && wildcard == t.Server) || classify.StandsFor(wildcard) == t.Common
+}
+
+// looseName drops what a proxy may: it takes a dash for an underscore, and joins server and tool with one.
+var looseName = strings.NewReplacer("__", "_", "-", "_").Replace
+
+// forProxy respells a restriction of an MCP tool or server, to be matched with the loose names of Tool.MayCall.
+func forProxy(rule Rule) *Rule {
+	if isServer := strings.Count(rule.Tool, "__") == 1; isServer && !strings.HasSuffix(rule.Tool, "*") {
+		rule.Tool += "__*"
+	}
+	rule.looseTool = looseName(rule.Tool)
+	return &rule
 }
 
 // Part prepares to match the effects of one part of a call to tool.
@@ -202,6 +216,9 @@ func (p *Part) matching(g *group, byCommand []*Rule, e *effect.Effect, path, lin
 	if system := p.set.system; system.IgnoresCase() {
 		texts = append(texts, system.Fold(path), system.Fold(link))
 	}
+	for _, name := range p.tool.MayCall {
+		texts = append(texts, looseName(name))
+	}
 	others := g.others.candidates(texts...)
 	for _, candidates := range [...][]*Rule{byCommand, others} {
 		for _, rule := range candidates {
@@ -232,6 +249,8 @@ func (r *Rule) appliesToDanger(e *effect.Effect) bool {
 func (p *Part) appliesToTool(r *Rule, e *effect.Effect) bool {
 	kind := causeOf(e).Kind
 	switch {
+	case r.looseTool != "":
+		return slices.ContainsFunc(p.tool.MayCall, func(name string) bool { return pattern.Wildcard(r.looseTool, looseName(name)) })
 	case r.Tool == "" || r.Tool == grant.KindOf(e.Kind) || r.Tool == grant.KindOf(kind):
 		return true
 	case r.Tool == grant.Bash:
