@@ -346,6 +346,9 @@ func TestOtherShellsAreReadConservatively(t *testing.T) {
 		{"zsh", "cd src && wc -l *.go", "read"},
 		{"zsh", "ls *(e:'touch x':)", "outside"},
 		{"zsh", `COLUMNS=80 grep "a$" src/{main,util}.go {1..3}`, "read"},
+		{"zsh", `git log @{u}..HEAD~1 2>&1 | grep "a$\|b$" >/dev/null; n=$((1 + 2)); echo "$n/${n:-x} $?" {{.Name}}`, "read"},
+		{"zsh", "cat <<EOF\n{ (a) } costs 5$ in $PWD\nEOF\nfind src -exec wc -l {} \\;", "read"},
+		{"sh", `f=README.md; n=$(wc -l <"$f"); [ "$n" -gt 1 ] && printf '%d\n' "$n" && echo "$f: ok"`, "read"},
 		{"zsh", "cat =ls", "outside"},
 		{"zsh", "path=.; ls", "unknown"},
 		{"zsh", "cd src; echo | cd ..; cat ../x", "outside"},
@@ -380,9 +383,43 @@ func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
 	for shell, commands := range map[string]string{
 		"bash": `
 			find src | { exec <README.md; xargs cat; }
-			f() { bash -c 'x=.env; local x=README.md; cat $x'; }; f`,
-		"sh": `y='a TERM=b'; export CI=$y`,
+			f() { bash -c 'x=.env; local x=README.md; cat $x'; }; f
+			find src >&--delete
+			grep 2>&-'' .env
+			: {PATH}<<<a; ls
+			cat a=:~/x
+			cat a+=~/x
+			x=(a=~/../../y); cat $x
+			cat {a,b}=~/../../x
+			x=a=~/../../y; cat $x
+			cat $'\cnenv'
+			MAILPATH='README.md?$(touch x)'`,
+		"sh": `
+			y='a TERM=b'; export CI=$y
+			cat a=~/../../x
+			x='a b'; cat <$x
+			cat <READM[E].md`,
+		"ksh": `
+			[ 'a[$(touch x)]' -eq 1 ]
+			[ a = a -a 0 -lt PATH=0 ]; ls
+			shift PATH=0; ls
+			printf %d PATH=0; ls
+			TMOUT='a[$(touch x)]'
+			FIGNORE=x; cat src/*
+			x='{.env,a}'; cat $x`,
 		"zsh": `
+			{ echo } always { touch x; }
+			{ echo a} always { touch x; }
+			((x=1)); x='path[$(touch x)]'
+			for ((i=0; i<1; i++)); do :; done; i='path[$(touch x)]'
+			MODULE_PATH=src; [[ a =~ b ]]
+			cat $'READ\ME.md'
+			cat a=~/../../x
+			x=a:=ls; cat $x
+			cat {"...."}env
+			cat {..{,}..}env
+			e=; cat ${e}{,}~/.zshrc
+			<README.md
 			x=.env; y='*v'; cat README.md ${x%$y}
 			x='a .env'; cat $=x
 			x=.env; cat "$~x"

@@ -200,7 +200,7 @@ func TestShellsDifferOnBracesAndSets(t *testing.T) {
 
 func TestALongDescriptorMayBeAWord(t *testing.T) {
 	expectNoRead(t, `sh -c 'grep -v 10</dev/null .env'`, `zsh -c 'grep -v 10</dev/null .env'`, `grep -v 99999999999</dev/null .env`)
-	expectAll(t, map[string]string{"read": `cat go.mod 10</dev/null; sh -c 'ls 2>/dev/null'; zsh -c 'xargs cat <<<go.mod'`})
+	expectAll(t, map[string]string{"read": `cat go.mod 9</dev/null; sh -c 'ls 2>/dev/null'; zsh -c 'xargs cat <<<go.mod'`})
 }
 
 func TestALocaleMayHideABackslash(t *testing.T) {

@@ -54,6 +54,13 @@ func (c *command) mayEvaluateNames(class effect.Class, why string) {
 	c.rec.Facts.Restrict(level.BoundToLine)
 }
 
+// checkNumber is for a word that bash takes for a number, and that zsh or ksh may take for arithmetic.
+func (c *command) checkNumber(w word.Word) {
+	if c.dialect() != bash && !w.IsNumber() {
+		c.mayEvaluateNames(effect.Inline, "a shell other than bash may read "+word.Excerpt(w.String())+" as arithmetic")
+	}
+}
+
 // mayRejectOperand reports whether an operation may divide by zero, take a negative power or be unknown to bash.
 func mayRejectOperand(expr *syntax.BinaryArithm) bool {
 	if !slices.Contains([]syntax.BinAritOperator{syntax.Quo, syntax.Rem, syntax.Pow, syntax.QuoAssgn, syntax.RemAssgn}, expr.Op) {

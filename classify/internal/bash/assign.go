@@ -42,11 +42,11 @@ func (c *command) assign(assign *syntax.Assign, st state) state {
 		value.Spread = false
 		return c.setScalar(st, name, value)
 	}
-	if c.dialect() == zsh { // in which functions=(…) and many more change the shell
-		c.rec.Opaque(effect.Unknown, "zsh reads arrays in another way")
-	}
 	if _, end := c.in.scope.span(assign.Array); strings.HasPrefix(c.in.scope.text[end:], "#") {
 		c.in.fail("a shell takes the # after its array for more of the word, and not for a comment")
+	}
+	if strings.Contains(c.in.scope.source(assign.Array), "=~") {
+		c.rec.Opaque(effect.Unknown, "versions of bash differ on the ~ after a = in an array")
 	}
 	for _, each := range assign.Array.Elems {
 		values = append(values, c.fields([]*syntax.Word{each.Value}, st)...)
@@ -73,7 +73,7 @@ func (c *command) setScalar(st state, name string, value word.Word) state {
 // set gives a shell variable its values.
 func (c *command) set(st state, name string, values ...word.Word) state {
 	given := envvar.Assignment{Name: name, Value: element(values, 0)}
-	c.checkZshSpecial(given)
+	c.checkSpecial(given)
 	if c.mattersUnexported(given) {
 		c.recordChangesCode(given, len(values) == 1)
 	}
@@ -88,14 +88,13 @@ func (c *command) set(st state, name string, values ...word.Word) state {
 	return st.with(name, values...)
 }
 
-// checkZshSpecial is for a variable that is set or unset, and that may be more than a variable to zsh.
-func (c *command) checkZshSpecial(given envvar.Assignment) {
+// checkSpecial is for a variable that is set or unset, and that may be more than a variable to zsh or ksh.
+func (c *command) checkSpecial(given envvar.Assignment) {
 	switch {
-	case c.dialect() != zsh:
-	case envvar.AffectsZsh(given.Name):
+	case c.dialect() == zsh && envvar.AffectsZsh(given.Name):
 		c.rec.Opaque(effect.Unknown, "the variable "+given.Name+" can change what runs")
-	case envvar.IsNumberInZsh(given.Name) && !given.Value.IsNumber():
-		c.mayEvaluateNames(effect.Inline, "zsh reads the value of "+given.Name+" as arithmetic")
+	case envvar.MayBeInteger(given.Name):
+		c.checkNumber(given.Value)
 	}
 }
 

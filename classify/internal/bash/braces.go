@@ -10,12 +10,6 @@ import (
 	"permit-rpc/classify/effect"
 	"permit-rpc/classify/internal/envvar"
 	"permit-rpc/classify/internal/word"
-	"permit-rpc/internal/lazy"
-)
-
-var (
-	countedNumbers = lazy.Regexp(`\{\d+\.\.\d+\}`)
-	oddSequence    = lazy.Regexp(`(?s)\{.+\.\..+\}`)
 )
 
 // braces expands {a,b} and {1..3}.
@@ -35,10 +29,6 @@ func (c *command) braces(w *syntax.Word) (words []*syntax.Word) {
 	complete := strings.Count(source, "{") <= 16
 	// Bash also drops the braces around a ".." and any comma, even a quoted or a nested one: {../{a,b}} is ../a ../b.
 	mayLoseBraces := strings.Contains(source, "..") && strings.Contains(source, ",")
-	// Zsh counts between any two characters, and between the values of variables.
-	if c.dialect() == zsh && oddSequence().MatchString(countedNumbers().ReplaceAllString(source, "")) {
-		c.rec.Opaque(effect.Unknown, "the braces in "+word.Excerpt(source)+" cannot be worked out")
-	}
 	if complete {
 		if (!syntax.SplitBraces(split) || !slices.ContainsFunc(split.Parts, isBraces)) && !mayLoseBraces {
 			return []*syntax.Word{w}

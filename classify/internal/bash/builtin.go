@@ -121,8 +121,8 @@ func (c *command) checkCount() {
 	if args := c.words()[1:]; len(args) > 1 || (len(args) == 1 && !args[0].IsNumber()) {
 		c.in.mayAbort(c.state)
 	}
-	if c.dialect() == zsh && slices.ContainsFunc(c.words()[1:], func(w word.Word) bool { return !w.IsNumber() }) {
-		c.mayEvaluateNames(effect.Inline, "zsh reads its argument as arithmetic")
+	for _, arg := range c.words()[1:] {
+		c.checkNumber(arg)
 	}
 }
 

@@ -123,7 +123,7 @@ func (c *command) addPrefix(given envvar.Assignment) {
 	if slices.Contains(c.state.readOnly, given.Name) {
 		c.rec.Opaque(effect.Unknown, "the variable "+given.Name+" is read-only")
 	}
-	c.checkZshSpecial(given)
+	c.checkSpecial(given)
 	if c.program.SetEnv(given) {
 		c.state = c.state.with(given.Name, given.Value)
 	}

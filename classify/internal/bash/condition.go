@@ -12,6 +12,8 @@ import (
 	"permit-rpc/classify/internal/word"
 )
 
+var numberComparisons = []string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}
+
 // condition interprets [[ … ]].
 func (c *command) condition(expr syntax.TestExpr) {
 	if !c.in.rec.Enter() {
@@ -40,7 +42,7 @@ func (c *command) condition(expr syntax.TestExpr) {
 		for _, side := range []syntax.TestExpr{expr.X, expr.Y} {
 			operand, isWord := side.(*syntax.Word)
 			switch operator := expr.Op.String(); {
-			case isWord && slices.Contains([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, operator):
+			case isWord && slices.Contains(numberComparisons, operator):
 				c.requireNumber(operand, st)
 			case isWord && strings.HasPrefix(operator, "-"):
 				c.unaryTest("-e", c.value(operand, st))
@@ -76,8 +78,8 @@ func (c *command) unaryTest(operator string, operand word.Word) {
 		if !envvar.IsName(operand.Text) {
 			c.mayEvaluateNames(effect.Inline, "test "+operator+" runs any command hidden in a subscript")
 		}
-	case operator == "-t" && c.dialect() == zsh && !operand.IsNumber():
-		c.mayEvaluateNames(effect.Inline, "zsh reads its argument as arithmetic")
+	case operator == "-t":
+		c.checkNumber(operand)
 	case len(operator) == 2 && operator[0] == '-' && strings.Contains("abcdefghkprsuwxGLNOS", operator[1:]):
 		c.rec.Touch(operand, record.Use{Kind: effect.Read, NamesOnly: true})
 	}
@@ -92,8 +94,7 @@ func test(c *command) outcome {
 		args = args[1:]
 	}
 	// With so few words, the place of the operator is fixed, whatever the others turn out to be.
-	isComparison := len(args) == 3 &&
-		args[1].IsOneOf("=", "==", "!=", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef")
+	isComparison := len(args) == 3 && (args[1].IsOneOf("=", "==", "!=", "-nt", "-ot", "-ef") || args[1].IsOneOf(numberComparisons...))
 	fixed := len(args) <= 1 || (len(args) == 2 && args[0].IsKnown()) || isComparison
 	for i, arg := range args {
 		mayBeOperator := !fixed && mayBeAnyFlag(arg) && (i == 0 || !isUnaryTest(args[i-1]))
@@ -103,6 +104,10 @@ func test(c *command) outcome {
 		if i > 0 && i+1 < len(args) && arg.IsOneOf("-nt", "-ot", "-ef") {
 			c.unaryTest("-e", args[i-1])
 			c.unaryTest("-e", args[i+1])
+		}
+		if i > 0 && i+1 < len(args) && arg.IsOneOf(numberComparisons...) && c.dialect() == posix { // unlike ksh, zsh wants numbers here
+			c.checkNumber(args[i-1])
+			c.checkNumber(args[i+1])
 		}
 		if i+1 < len(args) && isUnaryTest(arg) && !isComparison {
 			c.unaryTest(arg.Text, args[i+1])

@@ -20,6 +20,8 @@ const maxWordLength = 2 * record.MaxLength
 type expansion struct {
 	// extendsPath says that the word is a value such as $PATH:~/bin, in which a ~ after a colon is the home folder.
 	extendsPath bool
+	// mayAssign says that the word is a value, or is spelled like NAME=value. Shells expand more of its ~ than the first.
+	mayAssign bool
 
 	cmd   *command
 	state state
@@ -50,13 +52,16 @@ func (c *command) fields(words []*syntax.Word, st state) []word.Word {
 			fields = append(fields, word.Literal(text))
 			continue
 		}
+		source := c.in.scope.source(each)
+		nameEnd := strings.IndexAny(source, "[+=")
+		mayAssign := nameEnd > 0 && envvar.IsName(source[:nameEnd])
 		for _, braced := range c.braces(each) {
-			x := expansion{cmd: c, state: st, splits: true, escapable: "$`\\\""}
-			x.parts(x.tilde(braced.Parts), false)
+			x := expansion{cmd: c, state: st, splits: true, mayAssign: mayAssign, escapable: "$`\\\""}
+			x.parts(x.tilde(braced.Parts, braced == each && c.dialect() == bash), false)
 			x.endField()
 			before := len(fields)
 			for _, found := range x.done {
-				found.Source = c.in.scope.source(each)
+				found.Source = source
 				fields = c.appendMatches(fields, found)
 			}
 			if !c.in.rec.Spend(len(fields) - before) {
@@ -72,12 +77,12 @@ func (c *command) value(w *syntax.Word, st state) word.Word {
 	if w == nil {
 		return word.Word{}
 	}
-	x := expansion{cmd: c, state: st, escapable: "$`\\\""}
+	x := expansion{cmd: c, state: st, mayAssign: true, escapable: "$`\\\""}
 	x.extendsPath = slices.ContainsFunc(w.Parts, func(part syntax.WordPart) bool {
 		p, ok := part.(*syntax.ParamExp)
 		return ok && p.Param != nil && envvar.IsSearchPath(p.Param.Value)
 	})
-	x.parts(x.tilde(w.Parts), false)
+	x.parts(x.tilde(w.Parts, false), false)
 	value := x.current.Word()
 	value.Source = c.in.scope.source(w)
 	return value
@@ -104,8 +109,8 @@ func plain(w *syntax.Word) (string, bool) {
 	return "", false
 }
 
-// tilde expands a leading ~, and gives the parts that remain.
-func (x *expansion) tilde(parts []syntax.WordPart) []syntax.WordPart {
+// tilde expands a leading ~, and gives the parts that remain. afterName says that it may also follow NAME=.
+func (x *expansion) tilde(parts []syntax.WordPart, afterName bool) []syntax.WordPart {
 	if len(parts) == 0 {
 		return nil
 	}
@@ -117,7 +122,7 @@ func (x *expansion) tilde(parts []syntax.WordPart) []syntax.WordPart {
 	if x.cmd.dialect() == zsh && len(text) > 1 && text[0] == '=' && text[1] != '=' {
 		x.add(word.Any(), true) // zsh puts the program's path there
 	}
-	if name, value, found := strings.Cut(text, "=~"); found && envvar.IsName(name) {
+	if name, value, found := strings.Cut(text, "=~"); found && afterName && envvar.IsName(name) {
 		x.literal(name+"=", true)
 		text = "~" + value
 	}
@@ -142,15 +147,9 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		return
 	}
 	defer x.cmd.in.rec.Leave()
-	for i, part := range parts {
+	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if x.cmd.dialect() == posix && x.startsBashExpansion(part, quoted) {
-				x.cmd.rec.Opaque(effect.Inline, "sh may be bash, which expands $[…], $'…' and $\"…\"")
-			}
-			if x.cmd.dialect() == zsh && x.startsZshExpansion(part, quoted, i > 0) {
-				x.cmd.rec.Opaque(effect.Unknown, "zsh has expansions that bash lacks")
-			}
 			x.literal(part.Value, quoted)
 		case *syntax.SglQuoted:
 			x.add(x.singleQuoted(part), true)
@@ -161,7 +160,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.started = x.started || len(part.Parts) == 0
 			x.parts(part.Parts, true)
 		case *syntax.ParamExp:
-			x.parameter(part, parts[i+1:], quoted)
+			x.parameter(part, quoted)
 		case *syntax.CmdSubst:
 			x.add(x.substitute(part), quoted)
 		case *syntax.ProcSubst:
@@ -175,28 +174,6 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 	}
 }
 
-// startsBashExpansion reports whether a $ that is plain text to POSIX means more to bash.
-func (x *expansion) startsBashExpansion(lit *syntax.Lit, quoted bool) bool {
-	text := x.withNextByte(lit)
-	return strings.Contains(text, "$[") || (!quoted && (strings.Contains(text, "$'") || strings.Contains(text, `$"`)))
-}
-
-// zshParameter finds $=x, $~x, $^x, $+x and a name beyond ASCII.
-var zshParameter = lazy.Regexp(`\$([=~^+]|[^\x00-\x7f])`)
-
-// startsZshExpansion reports whether text that is plain to bash means more to zsh, which also expands a ~ or = after nothing.
-func (x *expansion) startsZshExpansion(lit *syntax.Lit, quoted, followsPart bool) bool {
-	mayComeFirst := followsPart && !quoted && strings.IndexAny(lit.Value, "~=") == 0 && x.current.Word().Filled("") == ""
-	return mayComeFirst || (strings.Contains(lit.Value, "$") && zshParameter().MatchString(x.withNextByte(lit)))
-}
-
-// withNextByte looks one byte past a literal, since the parser ends one after a $.
-func (x *expansion) withNextByte(lit *syntax.Lit) string {
-	scope := &x.cmd.in.scope
-	_, end := scope.span(lit)
-	return lit.Value + scope.text[end:min(end+1, len(scope.text))]
-}
-
 // opaque is for syntax in which a shell can run commands that the parser does not show.
 func (x *expansion) opaque(node syntax.Node, why string) {
 	x.cmd.rec.Opaque(effect.Inline, word.Excerpt(x.cmd.in.scope.source(node))+" "+why)
@@ -204,8 +181,8 @@ func (x *expansion) opaque(node syntax.Node, why string) {
 	x.add(word.Any(), false)
 }
 
-// oddEscape finds what bash makes a byte of, and the parser does not: \x{2e}, and an octal number that overflows.
-var oddEscape = lazy.Regexp(`\\(x\{|[4-7][0-7][0-7]|[0-7]{1,2}[89])`)
+// plainEscapes matches a text whose escapes the parser and every shell read alike. None of them makes a NUL.
+var plainEscapes = lazy.Regexp(`^([^\\]|\\([abeEfnrtv\\'"]|033|[1-3][0-7]{2}|0[4-7][0-7]|(x|u00)(1[bB]|0[9aAdD]|[2-7][[:xdigit:]])))*$`)
 
 func (x *expansion) singleQuoted(part *syntax.SglQuoted) word.Word {
 	text, err := part.Value, error(nil)
@@ -213,8 +190,7 @@ func (x *expansion) singleQuoted(part *syntax.SglQuoted) word.Word {
 		text, err = expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}})
 	}
 	shellsDiffer := part.Dollar && x.cmd.dialect() != bash && strings.Contains(part.Value, `\0`)
-	isMisread := part.Dollar && strings.Contains(part.Value, `\`) && oddEscape().MatchString(part.Value)
-	if err != nil || strings.Contains(text, word.Hole) || shellsDiffer || isMisread {
+	if err != nil || strings.Contains(text, word.Hole) || shellsDiffer || (part.Dollar && !plainEscapes().MatchString(part.Value)) {
 		return word.Any()
 	}
 	return word.Literal(text)
@@ -227,8 +203,8 @@ func (x *expansion) literal(text string, quoted bool) {
 		x.literal("/"+tail, false)
 		return
 	}
-	if !quoted && !x.splits && strings.Contains(text, ":~") {
-		x.add(word.Any(), true) // an assignment expands this ~ as well
+	if !quoted && x.mayAssign && x.mayExpandWithin(text) {
+		x.add(word.Any(), true)
 	}
 	text = strings.ReplaceAll(text, word.Hole, "")
 	if !strings.Contains(text, `\`) {
@@ -253,6 +229,11 @@ func (x *expansion) literal(text string, quoted bool) {
 	x.extend(word.Literal(value.String()), pattern.String())
 }
 
+// mayExpandWithin reports whether some shell puts a path in the middle of this text of an assignment.
+func (x *expansion) mayExpandWithin(text string) bool {
+	return strings.Contains(text, ":~") || strings.Contains(text, "=~") || (x.cmd.dialect() == zsh && strings.Contains(text, ":="))
+}
+
 // add appends the value of an expansion.
 func (x *expansion) add(value word.Word, quoted bool) {
 	value.Spread = false
@@ -261,7 +242,8 @@ func (x *expansion) add(value word.Word, quoted bool) {
 		x.text(value, false)
 	case quoted:
 		x.text(value.InQuotes(), false)
-	case x.cmd.dialect() == zsh && strings.ContainsAny(value.Text, " \t\n*?["): // zsh splits only some values
+	case x.cmd.dialect() == zsh && strings.ContainsAny(value.Text, " \t\n*?["), // zsh splits only some values
+		x.cmd.dialect() == posix && strings.ContainsAny(value.Text, `{(\`): // ksh finds braces and patterns in them
 		x.text(word.ManyOf(word.Any(value)), false)
 	default:
 		value.Many, value.HeldTogether = value.Many || value.HeldTogether || value.Shape > word.Number, false

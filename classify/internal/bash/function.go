@@ -17,7 +17,7 @@ func (c *command) define(decl *syntax.FuncDecl) outcome {
 	}
 	name := decl.Name.Value
 	// The agent's shell may live on, and run the function when a later call names the program.
-	if c.program.Knows(name) || !envvar.IsName(name) || name == "command_not_found_handle" || c.dialect() == zsh {
+	if c.program.Knows(name) || !envvar.IsName(name) || name == "command_not_found_handle" {
 		c.rec.Opaque(effect.Inline, "it redefines "+name)
 	}
 	st.functions = append(slices.Clip(st.functions), function{name, decl.Body, c.in.scope.text})

@@ -4,18 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"permit-rpc/classify/internal/envvar"
 	"permit-rpc/classify/internal/word"
 )
 
 // parameter expands $name and ${name…}.
-func (x *expansion) parameter(p *syntax.ParamExp, following []syntax.WordPart, quoted bool) {
-	differsInZsh := p.Index != nil || p.Slice != nil || (p.Short && extendsInZsh(following))
-	if !understood(p) || (x.cmd.dialect() == zsh && differsInZsh) {
+func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
+	if !understood(p) {
 		x.opaque(p, "is an expansion that is not understood, and may run commands")
 		return
 	}
@@ -77,15 +74,6 @@ func element(values []word.Word, index int) word.Word {
 		}
 	}
 	return word.Word{}
-}
-
-// extendsInZsh reports whether zsh may take what follows a $name for more of it, as in $x[1], $x:h, $10 and $#x.
-func extendsInZsh(following []syntax.WordPart) bool {
-	if len(following) == 0 {
-		return false
-	}
-	lit, ok := following[0].(*syntax.Lit)
-	return ok && lit.Value != "" && (strings.Contains("[:", lit.Value[:1]) || envvar.IsName("x"+lit.Value[:1]) || lit.Value[0] >= utf8.RuneSelf)
 }
 
 // understood reports whether an expansion is of a kind that runs nothing but what the parser shows.

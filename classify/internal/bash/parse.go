@@ -16,7 +16,7 @@ type dialect uint8
 
 const (
 	bash dialect = iota
-	// posix may be dash or bash, so what they read differently is unknown.
+	// posix may be dash, ksh or bash, so what they read differently is unknown.
 	posix
 	// zsh is read as bash, and what it would read differently is unknown.
 	zsh

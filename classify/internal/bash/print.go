@@ -39,10 +39,13 @@ func printf(c *command) outcome {
 	output := word.Any()
 	if len(args) > 0 {
 		verbs := conversions(args[0].Filled(""))
-		// %n assigns, and zsh's %d and %*s are arithmetic.
-		evaluates := strings.Contains(verbs, "n") || (c.dialect() == zsh && (strings.Trim(verbs, "s") != "" || strings.Contains(args[0].Text, "*")))
-		if len(args) > 1 && (args[0].Shape > word.Number || evaluates) {
+		if len(args) > 1 && (args[0].Shape > word.Number || strings.Trim(verbs, "sbcqdiouxXeEfFgG") != "") { // as %n does
 			c.rec.Opaque(effect.Unknown, "its format could assign a variable")
+		}
+		if strings.Trim(verbs, "s") != "" || strings.Contains(args[0].Text, "*") {
+			for _, arg := range args[1:] {
+				c.checkNumber(arg)
+			}
 		}
 		output = formatted(args[0], args[1:])
 	}

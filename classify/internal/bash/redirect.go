@@ -11,7 +11,6 @@ import (
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
 	"permit-rpc/classify/internal/word"
-	"permit-rpc/internal/lazy"
 )
 
 // redirects works out what a command's redirects come to.
@@ -33,6 +32,7 @@ func (in *interpreter) redirected(stmt *syntax.Stmt, st state) (result outcome) 
 	}
 	start, end := in.scope.extent(stmt)
 	c := in.newCommand(start, end, st)
+	c.requirePortable(stmt)
 	c.redirectsInput = slices.ContainsFunc(stmt.Redirs, mayChangeInput)
 	c.program.Input.Piped = in.scope.stage == stmt && !c.redirectsInput
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
@@ -77,18 +77,36 @@ func mayChangeInput(redirect *syntax.Redirect) bool {
 	return descriptorOf(redirect) == "0" || strings.HasPrefix(redirect.Op.String(), "<")
 }
 
-// otherInZsh finds the operators that end in !, as in >! file, and the start of a range of numbers, as in <1-9>.
-var otherInZsh = lazy.Regexp(`^([&>]+!|<\d*-\d*$)`)
+// isUnderstood lists the forms of redirect that are followed. Among the others, {name}> assigns, 10> is a word to most
+// shells, >&-x passes x as an argument, and an input on descriptor 1 is opened for writing by > /dev/stdout.
+func isUnderstood(redirect *syntax.Redirect) bool {
+	descriptor, target := descriptorOf(redirect), redirect.Word.Lit()
+	if redirect.N != nil && len(redirect.N.Value) > 1 {
+		return false
+	}
+	switch redirect.Op {
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
+		return true
+	case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		return descriptor != "1" && descriptor != "2"
+	case syntax.DplOut:
+		isFile := descriptor == "" && word.Quote(target) == target && strings.Trim(target, "0123456789") != "" && strings.Trim(target, "-") == target
+		return isFile || target == "-" || (descriptor != "0" && (target == "1" || target == "2"))
+	case syntax.DplIn:
+		return target == "-" && isStdin(descriptor)
+	}
+	return false
+}
 
 func (r *redirects) add(redirect *syntax.Redirect) {
 	c, descriptor := r.cmd, descriptorOf(redirect)
-	if r.mayBeWord(redirect.N) {
-		c.rec.Opaque(effect.Unknown, "a shell may take "+word.Excerpt(redirect.N.Value)+" for a word, and not for a descriptor")
+	if !isUnderstood(redirect) {
+		if target := c.in.scope.source(redirect.Word); redirect.Op == syntax.DplOut && word.Quote(target) != target {
+			c.mayEvaluateNames(effect.Inline, "bash expands the name after >& a second time; use &>")
+		}
+		c.mayEvaluateNames(effect.Unknown, "its redirect "+word.Excerpt(c.in.scope.source(redirect))+" is not understood")
+		r.mayFail, r.diverted, c.in.scope.stdin = true, true, word.Any(c.in.scope.stdin)
 	}
-	if c.dialect() == zsh && otherInZsh().MatchString(redirect.Op.String()+c.in.scope.source(redirect.Word)) {
-		c.rec.Opaque(effect.Unknown, "zsh reads its redirect in another way")
-	}
-	r.mayFail = r.mayFail || len(descriptor) > 1 // it may be over the limit
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		r.feed(descriptor, c.heredoc(redirect))
@@ -97,11 +115,7 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 		r.feed(descriptor, c.value(redirect.Word, c.state).Then(word.Literal("\n")))
 		return
 	}
-	// An input on descriptor 1 would be opened again, for writing, by > /dev/stdout.
 	isInput := redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn
-	if strings.HasPrefix(descriptor, "{") || (isInput && (descriptor == "1" || descriptor == "2")) {
-		c.rec.Opaque(effect.Unknown, "its use of descriptor "+descriptor+" is not understood")
-	}
 	replacesInput := descriptor == "0" || (descriptor == "" && (isInput || redirect.Op == syntax.RdrInOut))
 	duplicates := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
 	targets := c.fields([]*syntax.Word{redirect.Word}, c.state)
@@ -111,9 +125,6 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 			r.duplicate(target, replacesInput)
 			continue
 		}
-		if duplicates && (!target.IsKnown() || word.Quote(target.Text) != target.Text) {
-			c.mayEvaluateNames(effect.Inline, "bash expands the name after >& a second time; use &>")
-		}
 		r.open(redirect.Op, target, replacesInput)
 		dropsErrors := descriptor == "2" && target.Is("/dev/null")
 		r.diverted = r.diverted || (!isInput && !dropsErrors)
@@ -121,12 +132,6 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 			r.setInput(r.contentOf(target))
 		}
 	}
-}
-
-// mayBeWord is true of a number before a redirect that is too long. Only bash takes more than one digit.
-func (r *redirects) mayBeWord(descriptor *syntax.Lit) bool {
-	const mostDigits = 9
-	return descriptor != nil && len(descriptor.Value) > 1 && (r.cmd.dialect() != bash || len(descriptor.Value) > mostDigits)
 }
 
 // setInput makes a text the command's input. Zsh joins it to that of a pipe or of an earlier redirect.
@@ -146,13 +151,8 @@ func (r *redirects) duplicate(target word.Word, replacesInput bool) {
 	if replacesInput {
 		in.scope.stdin = word.Any(in.scope.stdin)
 	}
-	if target.Is("-") || (target.IsOneOf("1", "2") && !replacesInput) {
-		in.closedDescriptor = in.closedDescriptor || target.Is("-")
-		r.mayFail = r.mayFail || in.closedDescriptor
-		return
-	}
-	r.mayFail, in.scope.stdin = true, word.Any(in.scope.stdin)
-	r.cmd.rec.Opaque(effect.Unknown, "what descriptor "+target.String()+" leads to cannot be worked out")
+	in.closedDescriptor = in.closedDescriptor || target.Is("-")
+	r.mayFail = r.mayFail || in.closedDescriptor
 }
 
 func (r *redirects) open(operator syntax.RedirOperator, target word.Word, replacesInput bool) {
@@ -198,7 +198,6 @@ func (r *redirects) contentOf(file word.Word) word.Word {
 func (r *redirects) feed(descriptor string, text word.Word) {
 	input := &r.cmd.program.Input
 	input.Documents = append(input.Documents, text)
-	r.diverted = r.diverted || descriptor == "1"
 	r.mayFail = r.mayFail || !text.IsKnown() // as under set -u
 	if isStdin(descriptor) {
 		r.setInput(text)

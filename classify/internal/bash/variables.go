@@ -23,7 +23,7 @@ func setOptions(c *command) outcome {
 			c.recordHarmless()
 			return silent(c.state.with("@", args[1:]...))
 		}
-		letters, takesName := strings.CutSuffix(strings.TrimLeft(option.Text, "-+"), "o")
+		letters, takesName := strings.CutSuffix(option.Text[min(1, len(option.Text)):], "o")
 		isOption := option.IsKnown() && len(option.Text) > 1 && strings.ContainsAny(option.Text[:1], "-+")
 		understood := isOption && (takesName || letters != "") && strings.Trim(letters, "euxvE") == ""
 		if understood && takesName {
@@ -64,7 +64,7 @@ func unset(c *command) outcome {
 		if envvar.AffectsShell(name.Text) {
 			c.rec.Opaque(effect.Unknown, "the variable "+name.Text+" can change what runs")
 		}
-		c.checkZshSpecial(envvar.Assignment{Name: name.Text})
+		c.checkSpecial(envvar.Assignment{Name: name.Text})
 		c.program.CheckProxyExemption(name.Text)
 		old, wasSet := st.lookUp(name.Text)
 		inFunction := len(c.in.scope.calling) > 0 // where an outer value may show again

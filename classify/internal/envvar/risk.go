@@ -33,13 +33,16 @@ var (
 	// shellNames change how the shell itself reads what follows, or are evaluated as arithmetic.
 	shellNames = wildcard.Of(`PATH IFS HOME PWD OLDPWD TMPDIR CDPATH ENV BASH* SHELL* GLOB* EXECIGNORE POSIXLY_CORRECT _POSIX2_VERSION PS?
 		PROMPT* HIST* RANDOM SRANDOM SECONDS LINENO OPTIND MAILCHECK UID EUID PPID GROUPS FUNCNAME FUNCNEST PIPESTATUS
-		DIRSTACK EPOCH* ZDOTDIR FPATH NULLCMD READNULLCMD LD_* DYLD_*`)
+		DIRSTACK EPOCH* ZDOTDIR FPATH NULLCMD READNULLCMD MAILPATH FIGNORE KSH* _AST_* LD_* DYLD_*`)
 	// zshNames are tied to the state of zsh, or set by it behind the line's back.
 	zshNames = wildcard.Of(`path cdpath fpath manpath mailpath module_path psvar argv status pipestatus match mbegin mend MATCH MBEGIN MEND
 		prompt histchars dirstack options commands functions aliases galiases saliases nameddirs *_functions dis_* zsh_* ZSH_*
-		ARGC ARGV0 STTY TMPPREFIX USERNAME GID EGID`)
-	zshNumbers = wildcard.Of(`COLUMNS LINES SHLVL SAVEHIST KEYTIMEOUT LISTMAX TMOUT ERRNO TRY_BLOCK_* TTYIDLE ZLE_* REPORTTIME REPORTMEMORY
-		DIRSTACKSIZE LOGCHECK PERIOD BAUD`)
+		ARGC ARGV0 STTY TMPPREFIX USERNAME GID EGID MODULE_PATH MANPATH PSVAR SPROMPT RPROMPT* RPS? KEYBOARD_HACK WORDCHARS WATCH watch
+		fignore signals builtins reswords modules parameters patchars history historywords jobdirs jobstates jobtexts functions_source
+		funcstack func*trace keymaps widgets termcap terminfo userdirs usergroups TERMINFO*`)
+	// integerNames are declared as integers by zsh or ksh.
+	integerNames = wildcard.Of(`COLUMNS LINES SHLVL SAVEHIST KEYTIMEOUT LISTMAX TMOUT ERRNO TRY_BLOCK_* TTYIDLE ZLE_* REPORTTIME REPORTMEMORY
+		DIRSTACKSIZE LOGCHECK PERIOD BAUD JOBMAX PGRP USER_ID`)
 	codeNames = wildcard.Of(`*PATH *_OPTIONS *OPTS *OPT *FLAGS *ARGS GIT_* *PAGER *EDITOR VISUAL BROWSER *CONFIG* *RC *_PROXY
 		*_HOME XDG_* *COMMAND* *_CMD *SHELL* *WRAPPER *RUNNER *LINKER *ASKPASS *PRELOAD *PLUGINS *STARTUP *_HOOK* *_BIN
 		*BINARY *EXECUTABLE* CC CXX LD AR RUSTC RUSTDOC GOROOT GOENV GOPROXY GOTOOLCHAIN GOCACHEPROG MAKE* LESS* PERL* RUBYLIB
@@ -61,8 +64,8 @@ func AffectsShell(name string) bool { return shellNames.Match(name) }
 // AffectsZsh reports whether the variable is special to zsh, though not to bash.
 func AffectsZsh(name string) bool { return zshNames.Match(name) }
 
-// IsNumberInZsh reports whether zsh evaluates what is assigned to the variable.
-func IsNumberInZsh(name string) bool { return zshNumbers.Match(name) }
+// MayBeInteger reports whether zsh or ksh may evaluate what is assigned to the variable.
+func MayBeInteger(name string) bool { return integerNames.Match(name) }
 
 // Risk judges an assignment by its name and its value.
 func (a Assignment) Risk() Risk {

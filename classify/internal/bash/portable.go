@@ -1,0 +1,165 @@
+package bash
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
+)
+
+// requirePortable asks unless a statement for sh or zsh keeps to the syntax that is known to mean there what it does in
+// bash. The statements inside it have their own turn.
+func (c *command) requirePortable(stmt *syntax.Stmt) {
+	if c.dialect() == bash {
+		return
+	}
+	isPortable, isChecked := c.in.portable[stmt]
+	if !isChecked {
+		if c.in.portable == nil {
+			c.in.portable = map[*syntax.Stmt]bool{}
+		}
+		isPortable = c.dialect().readsAsBash(stmt)
+		c.in.portable[stmt] = isPortable
+	}
+	if !isPortable {
+		c.mayEvaluateNames(effect.Inline, "a shell other than bash may read "+word.Excerpt(c.rec.Part.Text)+" in its own way")
+	}
+}
+
+func (d dialect) readsAsBash(root syntax.Node) bool {
+	same := true
+	syntax.Walk(root, func(node syntax.Node) bool {
+		if _, isStmt := node.(*syntax.Stmt); node == nil || (isStmt && node != root) {
+			return false
+		}
+		same = same && d.sharesWithBash(node)
+		_, isRedirect := node.(*syntax.Redirect) // whose here-document is no word
+		return same && !isRedirect
+	})
+	return same
+}
+
+// sharesWithBash lists the portable syntax. It judges one node, without its children.
+func (d dialect) sharesWithBash(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.BinaryCmd, *syntax.Block, *syntax.Subshell, *syntax.IfClause, *syntax.WhileClause, *syntax.TimeClause,
+		*syntax.CaseClause, *syntax.CaseItem, *syntax.WordIter, *syntax.DeclClause, *syntax.Lit, *syntax.SglQuoted,
+		*syntax.TestClause, *syntax.UnaryTest, *syntax.BinaryTest, *syntax.ParenTest, *syntax.ProcSubst, *syntax.CmdSubst,
+		*syntax.ArithmExp, *syntax.ParenArithm, *syntax.Assign:
+		return true
+	case *syntax.Stmt: // zsh gives a bare redirect a command
+		return node.Cmd != nil || d == posix
+	case *syntax.CallExpr: // to zsh, a { opens a block even with no blank after it
+		return len(node.Args) == 0 || !strings.HasPrefix(d.outline(node.Args[0].Parts), "{")
+	case *syntax.FuncDecl: // zsh calls some by itself
+		return d == posix
+	case *syntax.ForClause:
+		return !node.Braces
+	case *syntax.UnaryArithm:
+		return node.Op == syntax.Minus || node.Op == syntax.Not
+	case *syntax.BinaryArithm: // a variable that zsh's arithmetic makes evaluates all that is assigned to it later
+		return slices.Contains([]string{"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!="}, node.Op.String())
+	case *syntax.ParamExp:
+		return node.Index == nil && node.Slice == nil
+	case *syntax.DblQuoted:
+		return hasPlainDollars(d.outline(node.Parts))
+	case *syntax.Word:
+		return isPortableWord(d.outline(node.Parts))
+	case *syntax.Redirect:
+		return d.readsAsBash(node.Word) && d.isPortableTarget(node)
+	}
+	return false
+}
+
+func (d dialect) isPortableTarget(redirect *syntax.Redirect) bool {
+	switch redirect.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		_, quoted := delimiter(redirect.Word)
+		return quoted || redirect.Hdoc == nil || d.readsAsBash(&syntax.DblQuoted{Parts: redirect.Hdoc.Parts})
+	case syntax.WordHdoc:
+		return true
+	case syntax.DplIn, syntax.DplOut:
+		return slices.Contains([]string{"1", "2", "-"}, redirect.Word.Lit())
+	}
+	if d == posix { // which may neither split the name nor match it against files
+		return !slices.ContainsFunc(redirect.Word.Parts, maySplitOrMatch)
+	}
+	return zshRedirect().MatchString(redirect.Op.String() + d.outline(redirect.Word.Parts))
+}
+
+func maySplitOrMatch(part syntax.WordPart) bool {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		return strings.ContainsAny(part.Value, "*?[")
+	case *syntax.SglQuoted, *syntax.DblQuoted:
+		return false
+	}
+	return true
+}
+
+// In an outline, these stand for the parts of a word that are not plain text.
+const (
+	// closedPart is a quote or an expansion that has an end of its own.
+	closedPart = "\x00"
+	// openPart is a $name, which zsh may extend, as in $x[1], $x:h and $10.
+	openPart = "\x01"
+)
+
+var (
+	escaped = lazy.Regexp(`(?s)\\.`)
+	// everydayBraces are {}, {a,b}, {1..3}, @{u} and {{.Name}}. Any other } may close a block in zsh, which also counts
+	// between any two characters or values.
+	everydayBraces = lazy.Regexp(`\{(\d+\.\.\d+|(\.?[\w/*,:@+-])*\.?|\{(\.\w+)+\})\}`)
+	everydayText   = lazy.Regexp(`^[\w\x00\x01 !#$%*+,./:=?@\[\]^~\x{80}-\x{10ffff}-]*$`)
+	// lateExpansion finds a ~ or = that zsh expands if all before it is empty.
+	lateExpansion = lazy.Regexp(`(^|:)[\x00\x01]+[~=]`)
+	// zshRedirect leaves out >!file and the range <1-9>.
+	zshRedirect = lazy.Regexp(`^([&<>|]+[\pL_./~\x00\x01]|&?>+\d)`)
+)
+
+// outline is the text of a word in which only what a shell's lexer could stumble over is left as it is.
+func (d dialect) outline(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		lit, isLit := part.(*syntax.Lit)
+		p, isParameter := part.(*syntax.ParamExp)
+		switch {
+		case isLit:
+			text.WriteString(lit.Value)
+		case !isParameter || !p.Short || d != zsh:
+			text.WriteString(closedPart)
+		case p.Param.Value == "#": // which takes the length of what follows
+			text.WriteString("$")
+		default:
+			text.WriteString(openPart)
+		}
+	}
+	if !strings.Contains(text.String(), `\`) {
+		return text.String()
+	}
+	return escaped().ReplaceAllString(text.String(), "%")
+}
+
+func isPortableWord(outline string) bool {
+	if strings.Contains(outline, "{") {
+		outline = everydayBraces().ReplaceAllString(outline, closedPart)
+	}
+	return everydayText().MatchString(outline) && hasPlainDollars(outline) && !lateExpansion().MatchString(outline)
+}
+
+// hasPlainDollars reports whether each $ is mere text, and each $name ends where it does in bash.
+func hasPlainDollars(outline string) bool {
+	const afterDollar = " \t\n/|).,;%&<>]}'\""
+	const afterName = afterDollar + "$(*+-=?!@#^~" + closedPart + openPart
+	for i := range len(outline) - 1 {
+		here, next := outline[i:i+1], outline[i+1:i+2]
+		if (here == "$" && !strings.Contains(afterDollar, next)) || (here == openPart && !strings.Contains(afterName, next)) {
+			return false
+		}
+	}
+	return true
+}
