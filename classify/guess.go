@@ -140,6 +140,9 @@ func guessCommand(r *reading, g guess) {
 	}
 	for _, dir := range append(g.workdirs(), g.furtherDirs()...) {
 		where.dirs = append(where.dirs, r.view.Resolve(r.Cwd, r.view.ExpandHome(dir)))
+		if expanded, found := r.fromVariable(dir); found {
+			where.dirs = append(where.dirs, r.view.Resolve(r.Cwd, expanded))
+		}
 	}
 	for _, e := range analyzeIn(r, where, g.text, len(r.guessedLines)) {
 		// It may be SQL, or a word of the tool's own. What a shell would run before the error is still there.

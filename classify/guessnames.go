@@ -46,6 +46,26 @@ func roleOf(name string) role {
 	return noRole
 }
 
+// namesCode reports whether an argument is named like something to run. A country_code is not.
+func namesCode(name string) bool {
+	return roleOf(name) == commandRole || (field{"code", "source_code", "sourceCode"}).matches(name) || endsIn(name, "script")
+}
+
+// steers reports whether an argument is named like something to run, like what is given to that, or like a filter of files.
+func steers(name string) bool {
+	return namesCode(name) || namesEnvironment(name) || endsIn(name,
+		"program", "executable", "interpreter", "shell", "exec", "stdin", "arg", "argument", "flag", "option",
+		"glob", "include", "filter", "pattern")
+}
+
+func namesEnvironment(name string) bool { return endsIn(name, "env", "environment", "var", "variable") }
+
+// endsIn reports whether the name's last word is one of these, or its plural.
+func endsIn(name string, nouns ...string) bool {
+	words := nameWords(name)
+	return len(words) > 0 && slices.Contains(nouns, strings.TrimSuffix(words[len(words)-1], "s"))
+}
+
 // nameWords splits repo_path, repo-path, repoPath, imageURL and PDFFile into words, in lower case.
 func nameWords(name string) []string {
 	var spaced strings.Builder

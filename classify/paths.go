@@ -77,6 +77,9 @@ func (r *reading) meanings(given string) (paths []string, known bool) {
 	if expanded != given && r.mattersAsWritten(given) {
 		paths = append(paths, given)
 	}
+	if path, found := r.fromVariable(expanded); found {
+		paths = append(paths, path)
+	}
 	if syspath.Host != syspath.Windows && strings.Contains(expanded, `\`) { // Qwen Code undoes a shell's escapes
 		paths = append(paths, shellEscape().ReplaceAllString(expanded, "$1"))
 	}
@@ -107,8 +110,22 @@ func (r *reading) meanings(given string) (paths []string, known bool) {
 	return paths, true
 }
 
+// fromVariable reads $HOME/a as a tool does that expands variables. A value that is no path may be a secret, and stays out.
+func (r *reading) fromVariable(path string) (string, bool) {
+	if !strings.HasPrefix(path, "$") && !strings.HasPrefix(path, "%") {
+		return "", false
+	}
+	match := leadingVariable().FindStringSubmatch(path)
+	if match == nil {
+		return "", false
+	}
+	value, _ := r.view.Getenv(match[1] + match[2] + match[3])
+	return value + path[len(match[0]):], syspath.Host.IsRooted(value)
+}
+
 var (
-	shellEscape = lazy.Regexp(`\\([^\w./\\])`)
+	leadingVariable = lazy.Regexp(`^(?:\$(\w+)|\$\{(\w+)\}|%(\w+)%)`)
+	shellEscape     = lazy.Regexp(`\\([^\w./\\])`)
 	// hidingEscape stands for a NUL or a slash.
 	hidingEscape = lazy.Regexp(`(?i)%(00|2f|5c)`)
 )

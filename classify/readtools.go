@@ -78,7 +78,9 @@ func readGlobs(r *reading) {
 
 // readSearch reads the tools built on ripgrep, which enter hidden folders but skip what git ignores.
 func readSearch(r *reading) {
-	filter := place.Filter{SkipIgnored: !r.input.set(unignoreField), Include: includesOf(r), Pathspec: mayUseGitGrep(r)}
+	reach := reachOfSearch(r.input)
+	filter := reach
+	filter.Include, filter.Pathspec = includesOf(r), mayUseGitGrep(r)
 	folders := foldersOf(r, r.input.main(folderField))
 	r.Summary = strings.Join(folders, ", ")
 	if pattern, given := r.input.text(field{"pattern", "query"}); given {
@@ -90,8 +92,7 @@ func readSearch(r *reading) {
 	for _, folder := range folders {
 		r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: filter})
 		if len(filter.Include) > 0 && slices.ContainsFunc(r.optional(includeField), mayNotNarrow) {
-			all := place.Filter{SkipIgnored: filter.SkipIgnored}
-			r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: all})
+			r.touch(place.Access{Kind: effect.Read, Path: folder, Recursive: true, Filter: reach})
 		}
 		for _, pattern := range filter.Include {
 			if strings.HasPrefix(pattern, ":") { // Gemini CLI's fallback is git grep, where :!a is every other file
@@ -104,14 +105,31 @@ func readSearch(r *reading) {
 				continue
 			}
 			for _, named := range foldersNamed(r, folder, pattern) { // VS Code searches all that is in them
-				inside := place.Filter{SkipIgnored: filter.SkipIgnored}
-				r.touch(place.Access{Kind: effect.Read, Path: named, Recursive: true, Filter: inside})
+				r.touch(place.Access{Kind: effect.Read, Path: named, Recursive: true, Filter: reach})
 			}
 		}
 	}
 	if pattern, _ := r.input.text(field{"pattern"}); filter.Pathspec && flagStart().MatchString(pattern) { // -O runs a program
 		r.fail("git grep may take its pattern for a flag; start it with [-]")
 	}
+}
+
+// reachOfSearch heeds the switches that widen a search. One that is not known, such as gitignore or skip_ignored, may do
+// so in either position.
+func reachOfSearch(in input) place.Filter {
+	reach := place.Filter{SkipIgnored: !in.set(unignoreField)}
+	arguments, _ := in.value.(map[string]any)
+	for name, value := range arguments {
+		isOn, isSwitch := value.(bool)
+		switch lower := strings.ToLower(name); {
+		case !isSwitch, in.spells(unignoreField, name):
+		case strings.Contains(lower, "ignore") && !strings.Contains(lower, "case"):
+			reach.SkipIgnored = false
+		case strings.HasPrefix(lower, "follow") && isOn:
+			reach.FollowLinks = true
+		}
+	}
+	return reach
 }
 
 // mayUseGitGrep picks the search of Gemini CLI and Qwen Code. VS Code's has the same name, and a query.

@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -9,16 +11,147 @@ import (
 	"permit-rpc/classify/internal/vocabulary"
 )
 
-// Many agents have a tool called grep or write_file, and each spells its arguments in its own way. One that is named like
-// a path, and that the tool's reader has no spelling for, is a stray: a further file, or the folder that the call works in.
+// Many agents have a tool called grep or write_file, and each gives it arguments of its own. One that the tool's reader
+// does not check is a stray, and counts as what its name says.
 
-// readStrayPaths adds the effects of the strays, in the input and in the calls that it stands for.
-func readStrayPaths(r *reading, calls []any) {
+// readStrays goes through the strays in the input and in the calls that it stands for. picker is the entry's Switch.
+func readStrays(r *reading, calls []any, picker string) {
+	own, usesFiles := ownArguments(r)
+	if own == nil {
+		return
+	}
+	holders := calls
+	if r.tool.Batch != "" && !slices.ContainsFunc(calls, func(call any) bool { return reflect.DeepEqual(call, r.input.value) }) {
+		holders = append([]any{r.input.value}, calls...)
+	}
+	var strays []any
+	for _, holder := range holders {
+		if found := straysIn(r, holder, own, picker); found != nil {
+			strays = append(strays, found)
+		}
+	}
+	switch {
+	case strays == nil:
+	case usesFiles:
+		readStraysOnFiles(r, strays, calls)
+	default:
+		readOtherStrays(r, strays)
+	}
+}
+
+var (
+	shellArguments      = []field{commandField, workdirField, linesField, argsField, envField, shellField}
+	fixedShellArguments = []field{commandField, workdirField, linesField, argsField, envField}
+	fileArguments       = []field{fileField, oldField, newField, contentField}
+	patchArguments      = []field{fileField, patchField, movedToField}
+	listingArguments    = []field{folderField, globField}
+	searchArguments     = []field{folderField, includeField, {"pattern", "query"}}
+)
+
+// ownArguments gives those that the reader checks or knows to be harmless, or nil if it leaves no strays.
+func ownArguments(r *reading) (own []field, usesFiles bool) {
+	switch {
+	case r.Tool == "bash" && r.tool.Reader == vocabulary.Code:
+		return append([]field{codeField}, shellArguments...), true
+	case r.Tool == "bash" && r.tool.Dialect != "":
+		return fixedShellArguments, true
+	case r.Tool == "bash":
+		return shellArguments, true
+	}
+	switch r.tool.Reader {
+	case vocabulary.ReadFile, vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Delete:
+		return fileArguments, true
+	case vocabulary.Patch:
+		return patchArguments, true
+	case vocabulary.Search:
+		return searchArguments, true
+	case vocabulary.FindNames, vocabulary.ListFolder:
+		return listingArguments, true
+	case vocabulary.ReadGlobs:
+		return []field{manyFilesField}, true
+	case vocabulary.Code:
+		return []field{codeField}, true
+	case vocabulary.Fetch, vocabulary.WebSearch:
+		return []field{urlField, {"allowed_domains", "blocked_domains", "domains"}}, false
+	case vocabulary.Harmless, vocabulary.Variable, vocabulary.EndWorktree:
+		return []field{}, false
+	case vocabulary.Classed:
+		if !r.isServer { // a preset says which tool is behind the name
+			return []field{strings.Fields(r.tool.Reads)}, false
+		}
+	case vocabulary.FixedCommand:
+		if !r.isServer {
+			return []field{workdirField}, false
+		}
+	}
+	return nil, false
+}
+
+func straysIn(r *reading, call any, own []field, picker string) (strays map[string]any) {
+	arguments, _ := call.(map[string]any)
+	for name, value := range arguments {
+		switch value.(type) {
+		case string, []any, map[string]any:
+		default:
+			continue
+		}
+		isSpelled := func(f field) bool { return r.input.spells(f, name) }
+		leavesOut := strings.HasPrefix(name, "exclude") || strings.HasPrefix(name, "ignore")
+		if value == "" || slices.ContainsFunc(own, isSpelled) || name == "description" || leavesOut ||
+			strings.EqualFold(name, picker) || field(strings.Fields(r.tool.Batch)).matches(name) {
+			continue
+		}
+		if strays == nil {
+			strays = map[string]any{}
+		}
+		strays[name] = value
+	}
+	return strays
+}
+
+// readStraysOnFiles is for a shell or a file tool. A path is a further file, or the folder that the call works in.
+func readStraysOnFiles(r *reading, strays, calls []any) {
+	if name := steeringArgument(strays, r.name); name != "" {
+		r.fail("its input has a %q, which this tool is not known to take", name)
+	}
+	var paths []string
+	for _, each := range findGuesses(strays, nil) {
+		switch {
+		case len(paths) > maxEffects || slices.Contains(paths, each.text):
+		case each.role == pathRole:
+			paths = append(paths, each.text)
+		case each.role == urlRole && len(r.Effects) <= maxEffects:
+			guessURL(r, each.text)
+		}
+	}
+	readStrayPaths(r, paths, calls)
+}
+
+// steeringArgument finds one, at any depth, that may change what a tool runs or which files it uses.
+// Some hosts repeat the tool's name as its command.
+func steeringArgument(value any, tool string) string {
+	isWord := func(word string) bool { return word != "" && word != tool }
+	for _, item := range itemsOf(value) {
+		object, _ := item.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(object)) {
+			variables, _ := object[name].(map[string]any)
+			if (steers(name) && slices.ContainsFunc(stringsIn(object[name]), isWord)) || (namesEnvironment(name) && len(variables) > 0) {
+				return name
+			}
+			if inner := steeringArgument(object[name], tool); inner != "" {
+				return inner
+			}
+		}
+	}
+	return ""
+}
+
+func readStrayPaths(r *reading, paths []string, calls []any) {
 	use, folders := place.Access{Kind: r.pathKind, NamesOnly: r.namesOnly()}, 0
 	if r.Tool == "bash" {
 		use.Kind = effect.Write
 	}
-	for _, path := range strayPaths(r, calls) {
+	for _, path := range paths {
 		expanded, _ := r.expand(path)
 		resolved := r.view.Resolve(r.start, expanded)
 		if !r.view.IsFolder(resolved) {
@@ -47,108 +180,19 @@ func readAgainIn(r *reading, folder string, calls []any) {
 	r.parts, r.argv = append(r.parts, again.parts...), nil
 }
 
-func strayPaths(r *reading, calls []any) (paths []string) {
-	known := knownArguments(r)
-	if known == nil {
-		return nil
-	}
-	if r.tool.Batch != "" {
-		calls = append([]any{r.input.value}, calls...)
-	}
-	for _, call := range calls {
-		for _, each := range findGuesses(otherArguments(r, known, call), nil) {
-			if each.role == pathRole && len(paths) <= maxEffects && !slices.Contains(paths, each.text) {
-				paths = append(paths, each.text)
-			}
-		}
-	}
-	return paths
-}
-
-func otherArguments(r *reading, known []field, call any) (others map[string]any) {
-	arguments, _ := call.(map[string]any)
-	for name, value := range arguments {
-		switch value.(type) {
-		case string, []any, map[string]any:
-			if isKnownArgument(r, known, name) {
-				continue
-			}
-			if others == nil {
-				others = map[string]any{}
-			}
-			others[name] = value
-		}
-	}
-	return others
-}
-
-func isKnownArgument(r *reading, known []field, name string) bool {
-	isSpelled := func(f field) bool { return r.input.spells(f, name) }
-	leavesOut := strings.HasPrefix(name, "exclude") || strings.HasPrefix(name, "ignore")
-	return slices.ContainsFunc(known, isSpelled) || name == "description" || leavesOut || field(strings.Fields(r.tool.Batch)).matches(name)
-}
-
-var (
-	shellArguments  = []field{commandField, workdirField, linesField, argsField, envField}
-	fileArguments   = []field{fileField, oldField, newField, contentField}
-	patchArguments  = []field{fileField, patchField, movedToField}
-	folderArguments = []field{folderField, globField, includeField}
-)
-
-// knownArguments gives those that a reader checks or knows to be no path, or nil if the reader has nothing to do with files.
-func knownArguments(r *reading) []field {
-	if r.Tool == "bash" {
-		return shellArguments
-	}
-	switch r.tool.Reader {
-	case vocabulary.ReadFile, vocabulary.WriteFile, vocabulary.Replace, vocabulary.ShowEdit, vocabulary.Delete:
-		return fileArguments
-	case vocabulary.Patch:
-		return patchArguments
-	case vocabulary.Search, vocabulary.FindNames, vocabulary.ListFolder:
-		return folderArguments
-	case vocabulary.ReadGlobs:
-		return []field{manyFilesField}
-	default:
-		return nil
-	}
-}
-
-var commandWordsField = slices.Concat(commandField, argsField)
-
-// refuseStrayCommand fails a file tool's call that has a command or its words: a host's tool of the same name may run or
-// obey them. Some hosts repeat the tool's name there.
-func refuseStrayCommand(r *reading, calls []any) {
-	if r.Tool == "bash" || r.tool.Reader == vocabulary.Patch || knownArguments(r) == nil {
-		return
-	}
-	for _, call := range append([]any{r.input.value}, calls...) {
-		for _, arg := range r.input.with(call).all(commandWordsField) {
-			if slices.ContainsFunc(itemsOf(arg.value), func(word any) bool { return word != "" && word != r.name }) {
-				r.fail("its input has a %q, which a file tool does not take", arg.key)
-				return
-			}
-		}
-	}
-}
-
-// readForeignArguments is for a tool that is taken to run nothing, and to have no arguments of these roles. A host may have
-// one of the same name that does what its arguments say.
-func readForeignArguments(r *reading, roles ...role) {
-	arguments, _ := r.input.value.(map[string]any)
-	foreign := map[string]any{}
-	for name, value := range arguments {
-		switch named := roleOf(name); {
-		case value == nil || value == "":
-		case named == commandRole || (field{"code", "script"}).matches(name):
+// readOtherStrays is for a tool that is taken to run nothing and to use no file. Only the top of its input counts,
+// since a prompt or a list of tasks may name anything.
+func readOtherStrays(r *reading, strays []any) {
+	whole := r.input
+	for _, each := range strays {
+		arguments := each.(map[string]any)
+		if slices.ContainsFunc(slices.Collect(maps.Keys(arguments)), namesCode) {
 			readUnknown(r)
 			return
-		case slices.Contains(roles, named):
-			foreign[name] = value
 		}
+		maps.DeleteFunc(arguments, func(name string, _ any) bool { return roleOf(name) != pathRole && roleOf(name) != urlRole })
+		r.input = whole.with(arguments)
+		guessEffects(r, nil, effect.Read, effect.Write)
+		r.input = whole
 	}
-	whole := r.input
-	r.input = whole.with(foreign) // a prompt or a list of tasks may name anything
-	guessEffects(r, nil, effect.Read, effect.Write)
-	r.input = whole
 }

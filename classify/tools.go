@@ -39,16 +39,15 @@ func (r *reading) readEntry(entry *vocabulary.Tool) {
 		return
 	}
 	r.input.aliases = entry.Aliases
-	hasSwitch := entry.Switch != ""
-	if hasSwitch {
-		entry = cmp.Or(vocabulary.Find(entry.Cases, r.choice(entry.Switch)), entry)
+	picker := entry.Switch
+	if picker != "" {
+		entry = cmp.Or(vocabulary.Find(entry.Cases, r.choice(picker)), entry)
 	}
 	r.tool, r.Tool, r.pathKind = entry, cmp.Or(entry.Common, r.name), pathKindOf(entry.Reader)
 	calls := r.batch()
 	r.readCalls(calls)
-	readStrayPaths(r, calls)
-	if !hasSwitch && entry.Reader != vocabulary.MCPProxy { // a proxy's args are the call that has just been read
-		refuseStrayCommand(r, calls)
+	if entry.Reader != vocabulary.MCPProxy { // a proxy's args are the call that has just been read
+		readStrays(r, calls, picker)
 	}
 }
 
@@ -138,7 +137,9 @@ func mainField(reader vocabulary.Reader) field {
 func (r *reading) readOnce() {
 	switch r.tool.Reader {
 	case vocabulary.Harmless:
-		readHarmless(r)
+		if r.Tool == "task" {
+			readAttachedImages(r)
+		}
 	case vocabulary.Report:
 	case vocabulary.Question:
 		r.byName(effect.Question, effect.Unknown, "")
@@ -178,10 +179,8 @@ func (r *reading) readOnce() {
 		readDelete(r)
 	case vocabulary.Fetch:
 		readFetch(r)
-		readForeignArguments(r, pathRole)
 	case vocabulary.WebSearch:
 		readWebSearch(r)
-		readForeignArguments(r, pathRole)
 	case vocabulary.Variable:
 		readVariable(r)
 	case vocabulary.AgentNote:
@@ -214,14 +213,6 @@ func readUnknown(r *reading) {
 	r.Tool = r.name
 	r.byName(effect.Tool, effect.Unknown, "")
 	guessEffects(r, nil, effect.Read, effect.Write)
-}
-
-// readHarmless reads an agent's bookkeeping.
-func readHarmless(r *reading) {
-	readForeignArguments(r, pathRole, urlRole)
-	if r.Tool == "task" {
-		readAttachedImages(r)
-	}
 }
 
 // readClassed reads a tool that is known by its name, and by the arguments that its entry lists.

@@ -2,6 +2,7 @@ package classify
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -260,8 +261,8 @@ func TestAPatchForAnotherEnvironmentIsNoPlainEdit(t *testing.T) {
 
 func TestAFileToolTakesNoCommand(t *testing.T) {
 	newToolSite(t).check(t, nil, []toolRow{
-		{"read", `{"path":"a","command":"touch b"}`, `read: read P/a; failure its input has a "command", which a file tool does not take`},
-		{"grep", `{"pattern":"a","path":"src","cmd":["touch","b"]}`, `grep: read P/src; failure its input has a "cmd", which a file tool does not take`},
+		{"read", `{"path":"a","command":"touch b"}`, `read: read P/a; failure its input has a "command", which this tool is not known to take`},
+		{"grep", `{"pattern":"a","path":"src","cmd":["touch","b"]}`, `grep: read P/src; failure its input has a "cmd", which this tool is not known to take`},
 		{"view", `{"path":"a","command":"view"}`, "read: read P/a"},
 		{"read", `{"path":"a","command":null}`, "read: read P/a"},
 	})
@@ -277,7 +278,7 @@ func TestAnArgvIsNoLineOfPowerShell(t *testing.T) {
 
 func TestBadInputSaysWhatIsWrong(t *testing.T) {
 	newToolSite(t).check(t, nil, []toolRow{
-		{"bash", `{"script":"ls"}`, `bash: failure its input has no "command"`},
+		{"bash", `{"line":"ls"}`, `bash: failure its input has no "command"`},
 		{"bash", `{"command":7}`, `bash: failure its "command" holds a number where a string or an array of strings belongs`},
 		{"bash", `{"command":["ls",null]}`, `bash: failure its "command" holds null where a string belongs`},
 		{"bash", `{"command":[]}`, `bash: failure its "command" is an empty array`},
@@ -376,9 +377,9 @@ func TestNoArgumentOfAKnownToolIsPassedOver(t *testing.T) {
 		{"edit", `{"path":"a","move_to":"out/f"}`, "edit: write P/a; write H/deep/f"},
 		{"read", `{"path":"a","input":".env"}`, "read: read P/a; read P/.env; danger secret"},
 		{"ls", `{"pattern":"~/deep/*"}`, "ls: read P; read H/deep"},
-		{"rg", `{"path":"src","args":["--pre","sh"]}`, `grep: read P/src; failure its input has a "args", which a file tool does not take`},
+		{"rg", `{"path":"src","args":["--pre","sh"]}`, `grep: read P/src; failure its input has a "args", which this tool is not known to take`},
 		{"rg", `{"path":"src","args":[]}`, "grep: read P/src"},
-		{"read_files", `{"files":[{"path":"a","cmd":"b"}]}`, `read: read P/a; failure its input has a "cmd", which a file tool does not take`},
+		{"read_files", `{"files":[{"path":"a","cmd":"b"}]}`, `read: read P/a; failure its input has a "cmd", which this tool is not known to take`},
 		{"shell", `{"action":{"command":"touch a","cwd":null},"cwd":"out"}`, "bash: write H/deep/a"},
 		{"shell", `{"action":{"command":"touch a"},"args":["out/f"]}`, "bash: write P/a; write H/deep/f"},
 		{"shell", `{"action":{"command":"touch a","env":{}},"env":{"A":"b"}}`, `bash: failure its input gives "env" more than once; write P/a`},
@@ -404,5 +405,57 @@ func TestAGuessedPathIsCheckedAsItsToolMayReadIt(t *testing.T) {
 		{"a", `{"url":"view-source:file://$H/deep/f"}`, unknown + "read H/deep/f; write H/deep/f"},
 		{"a", `{"cwd":"src","files":[{"path":"b"}]}`, unknown + "read P/src; write P/src; read P/b; write P/b; read P/src/b; write P/src/b"},
 		{"a", `{"cwd":"src","steps":[{"command":"touch b"}]}`, unknown + "read P/src; write P/src; write P/b; write P/src/b"},
+	})
+}
+
+func TestAStrayArgumentCountsAsWhatItsNameSays(t *testing.T) {
+	refused := func(name string) string {
+		return `; failure its input has a "` + name + `", which this tool is not known to take`
+	}
+	newToolSite(t).check(t, nil, []toolRow{
+		{"bash", `{"command":"touch a","script":"frob"}`, "bash: write P/a" + refused("script")},
+		{"bash", `{"command":"touch a","setup_commands":["frob"]}`, "bash: write P/a" + refused("setup_commands")},
+		{"bash", `{"command":"touch a","options":{"env":{"A":"b"}}}`, "bash: write P/a" + refused("env")},
+		{"bash", `{"command":"touch a","env_vars":{"A":"b"}}`, "bash: write P/a" + refused("env_vars")},
+		{"bash", `{"command":"touch a","host":"b.test"}`, "bash: write P/a; fetch b.test (network)"},
+		{"shell", `{"action":{"command":"touch a","interpreter":"b"}}`, "bash: write P/a" + refused("interpreter")},
+		{"powershell", `{"command":"frob","shell":"./a"}`, "bash: run frob (unknown)" + refused("shell")},
+		{"js_repl", `{"code":"1","args":["a"]}`, `js_repl: run js_repl "1" (inline)` + refused("args")},
+		{"str_replace_editor", `{"command":"view","path":"a","cmd":"b"}`, "read: read P/a" + refused("cmd")},
+		{"patch", `{"type":"update_file","path":"a","cmd":"b"}`, "edit: write P/a" + refused("cmd")},
+		{"write", `{"path":"a","url":"https://b.test"}`, "write: write P/a; fetch b.test (network)"},
+		{"grep", `{"pattern":"a","path":"src","glob_pattern":"*"}`, "grep: read P/src" + refused("glob_pattern")},
+		{"grep", `{"pattern":"a","path":"src","extraFlags":"-u"}`, "grep: read P/src" + refused("extraFlags")},
+		{"find", `{"path":"src","include":"~/deep/*"}`, "find: read P/src" + refused("include")},
+		{"env_read", `{"name":"A","command":"frob"}`, "env_read: env A; tool env_read (unknown); run frob (unknown)"},
+		{"runTests", `{"command":"frob"}`, "runTests: tool runTests (project); tool runTests (unknown); run frob (unknown)"},
+
+		{"ls", `{"path":"src","ignore_globs":["a"],"file_filtering_options":{"respect_git_ignore":true}}`, "ls: read P/src"},
+		{"grep", `{"pattern":"a","path":"src","exclude_pattern":"b","type":"go"}`, "grep: read P/src"},
+		{"web_search", `{"query":"a","country_code":"b","allowed_domains":["c.test"]}`, "web_search: tool web_search (remote-read)"},
+		{"Skill", `{"skill":"a","args":"b"}`, "skill: "},
+	})
+}
+
+func TestASwitchMayWidenASearch(t *testing.T) {
+	s := newToolSite(t)
+	for name, text := range map[string]string{".gitignore": ".env\n", ".git/HEAD": ""} {
+		path := filepath.Join(s.root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.check(t, nil, []toolRow{
+		{"grep", `{"pattern":"a","ignoreCase":true,"no_ignore":false,"follow":false}`, "grep: read P"},
+		{"grep", `{"pattern":"a","gitignore":false}`, "grep: read P; read P/.env"},
+		{"grep", `{"pattern":"a","follow_symlinks":true}`, "grep: read P; read H/deep"},
+	})
+}
+
+func TestAPathMayStartWithAVariable(t *testing.T) {
+	newToolSite(t).check(t, nil, []toolRow{
+		{"read", `{"path":"${HOME}/deep/f"}`, "read: read P/${HOME}/deep/f; read H/deep/f"},
+		{"read", `{"path":"$id.tsx"}`, "read: read P/$id.tsx"},
+		{"a", `{"path":"${HOME}/b"}`, "a: tool a (unknown); read P/${HOME}/b; write P/${HOME}/b; read H/b; write H/b"},
 	})
 }
