@@ -437,3 +437,17 @@ func TestManagedRootsLeaveOutTheSameFoldersOfEachWorktree(t *testing.T) {
 	w.git("worktree", "add", "../feature")
 	w.expect("cat README.md", "ask workspace", "cat ../feature/README.md", "ask workspace", "cat ../feature/src/main.go", "allow")
 }
+
+func TestAlwaysAskHoldsForAGuessedCommand(t *testing.T) {
+	const asks, allows = `"judge": {"alwaysAsk": ["git push*"]}`, `"allow": ["mcp__sh__*"]`
+	for name, w := range map[string]*world{
+		"the user's": newWorld(t, asks+","+allows),
+		"managed":    managedWorld(t, asks, allows+`, "tools": {"mcp__sh__*": {"readOnly": true, "pathFields": []}}`),
+	} {
+		for line, want := range map[string]schema.Decision{"cd src && git push": schema.Ask, "git fetch": schema.Allow} {
+			if got := w.Explain(schema.CheckParams{Tool: "mcp__sh__run", Input: map[string]any{"command": line}}); got.Decision != want {
+				t.Errorf("%s, %s: got %s, want %s", name, line, got.Decision, want)
+			}
+		}
+	}
+}

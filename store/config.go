@@ -30,6 +30,7 @@ type Config struct {
 
 	inputs           inputs
 	sources, folders map[string][]string
+	untrusted        map[string]bool
 	modeFromFlag     bool
 	ignored          []schema.IgnoredSetting
 	trust            schema.Trust
@@ -59,6 +60,9 @@ func (c *Config) Sources(key string) []string {
 
 // Folders gives, for each item of a list that adds up, where its relative paths start from. The empty string is the root.
 func (c *Config) Folders(key string) []string { return c.folders[key] }
+
+// IsUntrusted reports whether one of the Sources lies in a file that may only tighten.
+func (c *Config) IsUntrusted(source string) bool { return c.untrusted[source] }
 
 // LinkedFiles lists where those of RestrictingFiles lead that are links. No call may change them unasked.
 func (c *Config) LinkedFiles() (paths []string) {
@@ -264,7 +268,7 @@ func (c *Config) merge(list []layers.Layer, root string) {
 		return
 	}
 	c.Config, c.sources, c.ignored = settings, stack.Sources, stack.Ignored
-	c.RuleSources, c.folders = stack.Sources["rules"], stack.Folders
+	c.RuleSources, c.folders, c.untrusted = stack.Sources["rules"], stack.Folders, stack.Untrusted
 	isLocal := func(rule int) bool {
 		folder := c.folders["rules"][rule]
 		return folder != "" && !classify.Within(folder, root)

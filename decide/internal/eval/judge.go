@@ -59,13 +59,23 @@ func (ev *evaluation) matchesAlwaysAsk(p *Part) bool {
 		return false
 	}
 	if p.alwaysAsk == nil {
-		tool := ev.request.Tool()
-		texts := append(rules.Spellings(p.Source),
-			tool.Given, tool.Common, p.Source.Text, p.Source.Target, ev.request.Call.Summary)
-		matches := slices.ContainsFunc(ev.policy.alwaysAsk, func(wildcard string) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return rules.MatchCommand(wildcard, text) })
-		})
-		p.alwaysAsk = &matches
+		p.alwaysAsk = new(anyMatches(ev.policy.alwaysAsk, ev.textsOf(p)))
 	}
 	return *p.alwaysAsk
+}
+
+// isAlwaysAskCommand leaves the tool's name out of the test, since a grant for the tool answers for that.
+func (ev *evaluation) isAlwaysAskCommand(r *Result) bool {
+	return r.InShell && ev.matchesAlwaysAsk(r.Part) && anyMatches(ev.policy.alwaysAsk, rules.Spellings(r.Part.Source))
+}
+
+func (ev *evaluation) textsOf(p *Part) []string {
+	tool := ev.request.Tool()
+	return append(rules.Spellings(p.Source), tool.Given, tool.Common, p.Source.Text, p.Source.Target, ev.request.Call.Summary)
+}
+
+func anyMatches(wildcards, texts []string) bool {
+	return slices.ContainsFunc(wildcards, func(wildcard string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return rules.MatchCommand(wildcard, text) })
+	})
 }

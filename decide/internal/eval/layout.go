@@ -16,6 +16,8 @@ type Layout interface {
 	Sources(key string) []string
 	// Folders gives, for each item of such a list, where its relative paths start from. The empty string is the root.
 	Folders(key string) []string
+	// IsUntrusted reports whether one of the Sources lies in a file that may only tighten.
+	IsUntrusted(source string) bool
 	// RestrictingFiles lists the configs other than the root's whose restrictions hold.
 	RestrictingFiles() []string
 	// BrokenFiles lists those of them that have a mistake.
@@ -33,6 +35,7 @@ type oneFolder struct{}
 
 func (oneFolder) Sources(string) []string                    { return nil }
 func (oneFolder) Folders(string) []string                    { return nil }
+func (oneFolder) IsUntrusted(string) bool                    { return false }
 func (oneFolder) RestrictingFiles() []string                 { return nil }
 func (oneFolder) BrokenFiles() []string                      { return nil }
 func (oneFolder) Counterparts(string, bool) ([]string, bool) { return nil, false }

@@ -29,7 +29,7 @@ var steps = [...]func(*evaluation, *Result) (v Verdict, answered bool){
 }
 
 func (ev *evaluation) decide(r *Result) Verdict {
-	v := ev.firstAnswer(r)
+	v := ev.keepDeny(r, ev.firstAnswer(r))
 	switch {
 	case v.Decision == Deny: // whatever could be read of a broken config still denies
 	case ev.policy.Broken != "":
@@ -177,7 +177,7 @@ func (ev *evaluation) outsideWorkspace(r *Result) (Verdict, bool) {
 // guessed leaves the call to the tool's own effect, since nothing above objects to this one.
 func (ev *evaluation) guessed(r *Result) (Verdict, bool) {
 	v := Verdict{Decision: Allow, By: schema.ByUnmatched, Cause: OnlyGuessed}
-	return v, r.Effect.Guessed && r.Effect.Class != effect.Sensitive
+	return v, r.Effect.Guessed && r.Effect.Class != effect.Sensitive && !ev.isAlwaysAskCommand(r)
 }
 
 func (ev *evaluation) byMode(r *Result) (Verdict, bool) {

@@ -54,8 +54,8 @@ type Policy struct {
 	warnings []string
 	rules    *rules.Set
 	links    *links
-	// alwaysAsk has every reading of each judge.alwaysAsk pattern.
-	alwaysAsk []string
+	// alwaysAsk has every reading of each judge.alwaysAsk pattern, and trustedAlwaysAsk those from trusted files.
+	alwaysAsk, trustedAlwaysAsk []string
 	// secretSources has the "file:line" of each of Secrets.
 	secretSources []string
 }
@@ -98,8 +98,12 @@ func Compile(source Source) *Policy {
 		p.markBroken("a rule cannot be read", err)
 	}
 	p.rules = set
-	for _, written := range p.Config.Judge.AlwaysAsk {
-		p.alwaysAsk = append(p.alwaysAsk, rules.CommandReadings(written, p.Home)...)
+	for i, origin := range origins(len(p.Config.Judge.AlwaysAsk), p.Layout.Sources("judge.alwaysAsk"), nil) {
+		readings := rules.CommandReadings(p.Config.Judge.AlwaysAsk[i], p.Home)
+		p.alwaysAsk = append(p.alwaysAsk, readings...)
+		if !p.Layout.IsUntrusted(origin.Source) {
+			p.trustedAlwaysAsk = append(p.trustedAlwaysAsk, readings...)
+		}
 	}
 	p.compileSecrets(site)
 	return p

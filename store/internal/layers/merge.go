@@ -37,6 +37,8 @@ type Stack struct {
 	// Folders has, for each item of a list that adds up, the Folder of its layer.
 	Folders map[string][]string
 	Ignored []schema.IgnoredSetting
+	// Untrusted has those of the Sources that lie in a file which may only tighten.
+	Untrusted map[string]bool
 	// Managed is the managed file alone, or nil. Overrides are the other files' entries that it does not let stand.
 	Managed   *Stack
 	Overrides []schema.Override
@@ -45,6 +47,7 @@ type Stack struct {
 // Merge applies the layers to the defaults, in order.
 func Merge(layers []Layer) *Stack {
 	stack := &Stack{tree: TreeOf(Defaults()), Sources: map[string][]string{}, Folders: map[string][]string{}}
+	stack.Untrusted = map[string]bool{}
 	for _, layer := range layers {
 		stack.applyLayer(layer)
 		if layer.Trust == Administrator {
@@ -88,6 +91,7 @@ func (s *Stack) applyLayer(layer Layer) {
 			accepted, whole = nil, false
 		case layer.Trust == Untrusted:
 			accepted, whole = layer.tighten(entry, s.tree.at(entry.Key))
+			s.Untrusted[source] = true
 		}
 		for _, part := range accepted {
 			s.applyUnderManaged(part, source, layer)
