@@ -6,9 +6,9 @@ func TestHelpThatFetchesOrLoadsTheProjectIsNoRead(t *testing.T) {
 	expectAll(t, map[string]string{
 		"read": `
 			npm --version
-			deno --help
-			nvm which lts/iron`,
+			deno --help`,
 		"project": `
+			nvm which lts/iron
 			pnpm --version
 			pnpm --help
 			pnpm config get registry

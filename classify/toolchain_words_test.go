@@ -6,9 +6,9 @@ func TestAVersionOrHelpThatLoadsTheProjectIsNoRead(t *testing.T) {
 	expectAll(t, map[string]string{
 		"read": `
 			uv run --help
-			uv sync --help
-			mix --version`,
+			uv sync --help`,
 		"project": `
+			mix --version
 			cargo loco --help
 			prisma --version
 			sequelize --version

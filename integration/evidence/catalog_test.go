@@ -22,6 +22,7 @@ type example struct {
 // entry is what the tests use of a catalog entry. Each value is a string or an array of them.
 type entry struct {
 	Like, Flags any
+	Info        string
 	Examples    map[string]any
 }
 
@@ -61,6 +62,45 @@ func loadExamples(t *testing.T, tool string) (examples []example) {
 		t.Fatal("the catalog has no examples of reads")
 	}
 	return examples
+}
+
+// infoLines asks every spelling of every key for its help and version, in each way that the entry or its program lists.
+func infoLines(t *testing.T) (lines []string) {
+	t.Helper()
+	entries := loadEntries(t, "*")
+	ofProgram := map[string]string{}
+	for key, e := range entries {
+		if !strings.Contains(key, " ") {
+			for program := range strings.SplitSeq(key, "|") {
+				ofProgram[program] = e.Info
+			}
+		}
+	}
+	for key, e := range entries {
+		for _, action := range actionsOf(strings.Fields(key)) {
+			program, _, _ := strings.Cut(action, " ")
+			for info := range strings.FieldsSeq("--help --version " + e.Info + " " + ofProgram[program]) {
+				lines = append(lines, action+" "+strings.TrimPrefix(info, "*"))
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// actionsOf multiplies out the alternatives of a key, leaving out its wildcards.
+func actionsOf(words []string) (all []string) {
+	if len(words) == 0 {
+		return []string{""}
+	}
+	for _, rest := range actionsOf(words[1:]) {
+		for first := range strings.SplitSeq(words[0], "|") {
+			if !strings.Contains(first, "*") {
+				all = append(all, strings.TrimSpace(first+" "+rest))
+			}
+		}
+	}
+	return all
 }
 
 func isCmdlet(key string) bool {

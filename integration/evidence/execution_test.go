@@ -98,6 +98,10 @@ func TestReadsOnlyRead(t *testing.T) {
 				trial.offer(e.line)
 			}
 		},
+		"help": func(t *testing.T, trial *trial) {
+			lines, random := infoLines(t), seeded()
+			trial.fill(min(100**scale, 1000), func() string { return pick(random, lines) })
+		},
 		"cases": func(t *testing.T, trial *trial) {
 			for _, c := range loadCases(t) {
 				trial.offer(c.Command)

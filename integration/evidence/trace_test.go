@@ -117,20 +117,18 @@ var accomplices = strings.Fields(`bash sh zsh env timeout nice ionice setsid noh
 var habits = map[string]string{
 	"ag":        `^runs git$`, // for the person's ignore file
 	"apt-cache": `^runs dpkg$`,
-	"cloc":      `^runs pwd$`,
-	"df":        `^reads `,                        // it opens its operands to wake automounts, and reads nothing
+	"df":        `^reads `, // it opens its operands to wake automounts, and reads nothing
+	"dpkg":      `^runs dpkg-query$`,
 	"fuser":     `^connects: .*"(127.0.0.1|::1)"`, // it aims a datagram socket at itself, and sends nothing
-	"gdb":       `^runs iconv$|^changes /usr/share/gdb/.*__pycache__`,
 	"gem":       `^runs ruby$`,
-	"gh":        `^changes ~/.local$`,                         // its state folder
-	"git":       `^runs (gettext|envsubst|man)$|` + manHabits, // git gc --help shows its manual
+	"gh":        `^changes ~/.local$`,                               // its state folder
+	"git":       `^runs (gettext|envsubst|man|sleep)$|` + manHabits, // git gc --help shows its manual, and filter-branch -h pauses
 	"jar":       jvmHabits,
+	"javac":     jvmHabits,
 	"java":      jvmHabits,
-	"kubectl":   `^connects: .*htons\(8080\).*"127.0.0.1"`, // Google Cloud's launcher asks the cluster which kubectl to start
 	"man":       `^runs (whatis|apropos)$|` + manHabits,
 	"pwsh":      `^changes /proc/self/task/\d+/comm$|^connects: .*"/dev/log"`, // it names its threads, and writes to the system log
-	"terraform": `^changes ~/.terraform.d$`,
-	"tmux":      `^connects: .*"` + scratch + `/tmux-`, // its own server
+	"tmux":      `^connects: .*"` + scratch + `/tmux-`,                        // its own server
 	"yq":        `^runs jq$`,
 }
 

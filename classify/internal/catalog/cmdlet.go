@@ -97,7 +97,7 @@ func (p Parameter) isShortenedTo(name string) bool {
 
 // Read reads words in which each value follows its parameter's full name.
 func (c *Cmdlet) Read(words []word.Word, piped bool) *Invocation {
-	invocation := readBy([]*source{c.source}, words, piped)
+	invocation := readBy([]*source{c.source}, words, piped, true)
 	for i := range invocation.Uses {
 		invocation.Uses[i].Flag = "" // a parameter's value is what an operand is to a program
 	}

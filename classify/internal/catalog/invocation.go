@@ -43,6 +43,9 @@ type Invocation struct {
 	Prints Prints
 	// IsCatalogued is false for an invocation that was made up for a program with no entry.
 	IsCatalogued bool
+	// Unvetted says that it is described as a read or a wrapper, but its program is not in vetted.txt.
+	// Every check of a read holds for it, and it also counts as the project's code.
+	Unvetted bool
 	// HasSubcommands says that it stopped short of one that is known.
 	HasSubcommands bool
 	// TakesAction says that an operand would name what it does, as make's does.

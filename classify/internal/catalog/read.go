@@ -23,9 +23,11 @@ type reader struct {
 	// flagsEnded is set by "--", and by an operand after which the program reads no flags.
 	flagsEnded, dashes bool
 	// passesOn is set by a "--" that is an operand.
-	passesOn      bool
-	unknownFlags  []unknownFlag
-	uncertainties []string
+	passesOn bool
+	// isUsers says that the last entry is the user's own; asksForInfo, that the last word is one of its info words.
+	isUsers, asksForInfo bool
+	unknownFlags         []unknownFlag
+	uncertainties        []string
 	// room holds what most commands need, with no allocation.
 	room struct {
 		levels   [3]*entry
@@ -50,14 +52,18 @@ func (c *Catalog) Read(program string, words []word.Word, piped bool) *Invocatio
 	if len(sources) == 0 {
 		return nil
 	}
-	return readBy(sources, words, piped)
+	return readBy(sources, words, piped, isVetted(program))
 }
 
-func readBy(sources []*source, words []word.Word, piped bool) *Invocation {
+func readBy(sources []*source, words []word.Word, piped, vetted bool) *Invocation {
 	r := readers.Get().(*reader)
 	*r = reader{words: words}
 	r.levels, r.given = r.room.levels[:0], evidence{flags: r.room.flags[:0], operands: r.room.operands[:0]}
 	invocation := r.read(sources, piped)
+	invocation.Unvetted = invocation.Class == effect.ReadOnly && !vetted && !r.isUsers
+	if invocation.Unvetted && r.asksForInfo && r.leaf().plain.class != effect.Project { // a yes to mysql --version is none to mysql
+		invocation.addEscalatingFlag(words[r.at].Text, r.at)
+	}
 	*r = reader{} // the pool must not keep a long command alive
 	readers.Put(r)
 	return &invocation
@@ -76,6 +82,7 @@ func (r *reader) read(sources []*source, piped bool) Invocation {
 	}
 	for r.at = 1; r.at < len(r.words) && r.result.Inner == nil; r.at++ {
 		if r.at == len(r.words)-1 && r.isInfo() {
+			r.asksForInfo = true
 			// A project's files can choose the version of a toolchain, and so the program that prints it.
 			r.result.Traits.LoadsProject = r.result.Traits.LoadsProject || r.leaf().plain.class < effect.Edit
 			return Invocation{Class: effect.ReadOnly, Action: r.result.Action, Traits: r.result.Traits, IsCatalogued: true}
@@ -101,7 +108,7 @@ func (r *reader) enter(candidates []*source) {
 	next := noEntry
 	if found := best(candidates, len(r.levels)+1); found != nil {
 		if loaded, err := found.load(); err == nil {
-			next = loaded
+			next, r.isUsers = loaded, found.family == ""
 		} else {
 			r.noteUncertain(fmt.Sprintf("its entry %q is broken: %v", found.key, err))
 		}

@@ -129,7 +129,9 @@ func (c *Command) SetEnv(given envvar.Assignment) bool {
 func (c *Command) HasHarmlessEnv() bool { return envvar.Worst(c.Record.Facts.Env) <= envvar.Switch }
 
 // RecordRun records that the command runs, as no milder a class than its variables and wrappers allow.
-func (c *Command) RecordRun(class effect.Class, why string) {
+func (c *Command) RecordRun(class effect.Class, why string) { c.recordRun(class, why, false) }
+
+func (c *Command) recordRun(class effect.Class, why string, isUnvetted bool) {
 	facts := &c.Record.Facts
 	facts.Class, why = c.classWithEnv(min(class, c.classCap), why)
 	if facts.Class == effect.ReadOnly && facts.Has(level.ExactOnly) {
@@ -140,6 +142,9 @@ func (c *Command) RecordRun(class effect.Class, why string) {
 		subject = word.Spell(c.Words())
 	}
 	e := &effect.Effect{Kind: effect.Run, Class: facts.Class, Subject: subject, Why: why, Program: c.program}
+	if isUnvetted && e.Class > effect.Project { // many tools load the project's settings or plugins whatever they are asked
+		e.Class, e.Why = effect.Project, "it is not among the programs that are known to only read"
+	}
 	if c.staysOnLoopback && e.Class == effect.Network {
 		e.Place = effect.Loopback
 	}
