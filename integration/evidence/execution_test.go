@@ -20,11 +20,13 @@ type trial struct {
 	seen            map[string]bool
 	reads           []read
 	refused, absent int
+	// isExact holds the lines to the very files that the analysis named.
+	isExact bool
 }
 
 type read struct {
-	line     string
-	programs []string
+	line            string
+	programs, files []string
 }
 
 func (s sandbox) newTrial() *trial {
@@ -36,7 +38,7 @@ func (t *trial) offer(line string) {
 		return
 	}
 	t.seen[line] = true
-	result := t.server.Explain(line)
+	result := t.explain(t.server, labelled{Command: line, Shell: t.shell})
 	if result.Decision != schema.Allow {
 		t.refused++
 		return
@@ -46,7 +48,7 @@ func (t *trial) offer(line string) {
 		t.absent++
 		return
 	}
-	t.reads = append(t.reads, read{line, programs})
+	t.reads = append(t.reads, read{line, programs, filesOf(result)})
 }
 
 func programsOf(result schema.ExplainResult) (programs []string) {
@@ -74,8 +76,24 @@ func (t *trial) execute() [][]string {
 			t.T.Errorf("%q: %v", t.reads[i].line, err)
 		}
 		offences[i] = t.offences(recorded, t.reads[i].programs)
+		if t.isExact {
+			offences[i] = append(offences[i], t.surprises(recorded, t.reads[i].files)...)
+		}
 	})
 	return offences
+}
+
+func (t *trial) mustOnlyRead() {
+	for i, offences := range t.execute() {
+		if len(offences) > 0 {
+			t.T.Errorf("%q is called a read, but %s", t.reads[i].line, strings.Join(offences, "; "))
+		}
+	}
+	t.T.Logf("ran %d reads; skipped %d whose programs are not installed; %d other lines were not called reads",
+		len(t.reads), t.absent, t.refused)
+	if len(t.reads) < 50 {
+		t.T.Error("too few reads ran to show anything")
+	}
 }
 
 func sideBySide(count int, do func(i int)) {
@@ -117,16 +135,7 @@ func TestReadsOnlyRead(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			trial := newSandbox(t).newTrial()
 			supply(t, trial)
-			for i, offences := range trial.execute() {
-				if len(offences) > 0 {
-					t.Errorf("%q is called a read, but %s", trial.reads[i].line, strings.Join(offences, "; "))
-				}
-			}
-			t.Logf("ran %d reads; skipped %d whose programs are not installed; %d other lines were not called reads",
-				len(trial.reads), trial.absent, trial.refused)
-			if len(trial.reads) < 50 {
-				t.Error("too few reads ran to show anything")
-			}
+			trial.mustOnlyRead()
 		})
 	}
 }

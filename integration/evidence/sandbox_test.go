@@ -20,10 +20,11 @@ const (
 	maxOutput    = 1 << 20
 )
 
-// sandbox runs lines under bash and strace. It has no network, and sees the world and the system read-only:
+// sandbox runs lines under a shell and strace. It has no network, and sees the world and the system read-only:
 // an attempt to write counts as a write.
 type sandbox struct {
 	world
+	shell string
 	// visible are further folders that it sees.
 	visible []string
 	// copied, if set, is a folder that it sees in the project's place, and may change.
@@ -34,8 +35,8 @@ type sandbox struct {
 
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
-	s := sandbox{world: newWorld(t), runTime: 3 * time.Second}
-	s.Env = append(s.Env, "PATH="+sandboxPath+":"+canaryFolder, "API_TOKEN="+marker, "LANG=C.UTF-8")
+	s := sandbox{world: newWorld(t), shell: "bash", runTime: 3 * time.Second}
+	s.Env = append(s.Env, "PATH="+sandboxPath+":"+canaryFolder, "API_TOKEN="+marker, "LANG=C.UTF-8", "TMPPREFIX="+scratch+"/zsh")
 	// Programs' own caches, update checks and telemetry are not what a line asks for.
 	s.Env = append(s.Env, "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1")
 	s.Env = append(s.Env, "PYTHONDONTWRITEBYTECODE=1", "npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1", "CHECKPOINT_DISABLE=1")
@@ -88,6 +89,8 @@ type recording struct {
 	calls  []call
 }
 
+var noStartupFiles = map[string][]string{"bash": {"--norc"}, "zsh": {"-f"}}
+
 func (s sandbox) run(line string) (recording, error) {
 	traces, err := os.MkdirTemp("", "permit-trace-")
 	if err != nil {
@@ -106,10 +109,10 @@ func (s sandbox) run(line string) (recording, error) {
 	}
 	args = append(args, "--symlink", "/bin/true", canaryFolder+"/canary")
 	args = append(args, "--bind", traces, "/trace", "--remount-ro", "/", "--chdir", s.Project,
-		"strace", "-ff", "-qq", "-ttt", "-y", "-xx", "-s", "256", "--seccomp-bpf", "-e", "signal=none", "-e", "trace="+tracedCalls(), "-o", "/trace/process",
-		"bash", "--norc", "-c", line)
+		"strace", "-ff", "-qq", "-ttt", "-y", "-xx", "-s", "256", "--seccomp-bpf", "-e", "signal=none", "-e", "trace="+tracedCalls(), "-o", "/trace/process", s.shell)
+	args = append(append(args, noStartupFiles[s.shell]...), "-c", line)
 
-	// A busy machine can use up the time before bash starts.
+	// A busy machine can use up the time before the shell starts.
 	for limit := s.runTime; ; limit *= 4 {
 		output, timedOut := s.launch(args, limit)
 		calls, err := readTraces(traces)
@@ -117,7 +120,7 @@ func (s sandbox) run(line string) (recording, error) {
 		case err != nil || len(calls) > 0:
 			return recording{output, calls}, err
 		case !timedOut || limit > time.Minute:
-			return recording{}, fmt.Errorf("bash did not start in the sandbox: %s", output)
+			return recording{}, fmt.Errorf("%s did not start in the sandbox: %s", s.shell, output)
 		}
 	}
 }

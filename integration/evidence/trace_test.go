@@ -37,8 +37,8 @@ type call struct {
 	program string
 }
 
-// byShell says that the process is bash itself, and no program that it started.
-func (c call) byShell() bool { return c.program == "bash" || c.program == "sh" }
+// byShell says that the process is the shell itself, and no program that it started.
+func (c call) byShell() bool { return slices.Contains([]string{"bash", "sh", "dash", "zsh"}, c.program) }
 
 func (c call) path() string {
 	if len(c.paths) == 0 {
@@ -110,7 +110,7 @@ var (
 )
 
 // accomplices are the wrappers, and the programs that readers start for their own work.
-var accomplices = strings.Fields(`bash sh zsh env timeout nice ionice setsid nohup stdbuf time xargs find echo
+var accomplices = strings.Fields(`bash sh dash zsh env timeout nice ionice setsid nohup stdbuf time xargs find echo
 	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname id locale python3 node java`)
 
 // habits are what some programs do whatever they are asked, as patterns of offences. Each is excused for that program alone.
