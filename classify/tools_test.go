@@ -231,7 +231,7 @@ func TestASearchCountsAsGitGrepRunsIt(t *testing.T) {
 	s.check(t, nil, []toolRow{
 		{"grep_search", `{"pattern":"A","include_pattern":"sr*"}`, "grep: read P; read P/src/server.pem"},
 		{"search_file_content", `{"pattern":"A","include":"./src[/]s*"}`, "grep: read P; read P/.env; read P/src/server.pem"},
-		{"grep_search", `{"pattern":"A","include_pattern":"./src[^a]s*"}`, "grep: read P; read P/src/server.pem"},
+		{"grep_search", `{"pattern":"A","include_pattern":"./src[^a]s*"}`, "grep: read P; read P/.env; read P/src/server.pem"},
 		{"grep_search", `{"pattern":"A","include_pattern":"src?server.pem"}`, "grep: read P; read P/src/server.pem"},
 		{"grep_search", `{"pattern":"A","include_pattern":"sr*.go"}`, "grep: read P"},
 		{"Grep", `{"pattern":"A","glob":"sr*"}`, "grep: read P"},

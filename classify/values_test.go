@@ -129,3 +129,10 @@ func TestBunTakesAFlagsValueForItsSubcommand(t *testing.T) {
 			bun run --conditions add lint`,
 	})
 }
+
+func TestAClassInAFilterMayMatchASlash(t *testing.T) {
+	p := newProject(t)
+	p.expect(t, "sensitive", `rg --hidden -g 'certs[!a]server.pem' KEY`)
+	p.expect(t, "sensitive", `rg --hidden -g 'certs[+-0]server.pem' KEY`)
+	p.expect(t, "read", `rg --hidden -g '[a-z]*[0-9].go' KEY`)
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"permit-rpc/classify/pattern"
+	"permit-rpc/internal/lazy"
 )
 
 // Filter says what a recursive read leaves out.
@@ -114,11 +115,14 @@ func (v *View) skips(filter Filter, start string, item found) bool {
 	return leftOut && !v.git.unignored(item.path, isFolder)
 }
 
+// classWithSlash matches a negated class, or a range from before the slash. For ripgrep, a[!x]b matches a/b.
+var classWithSlash = lazy.Regexp(`\[([!^]|[^\]]*[\x00-.]-)`)
+
 // mayInclude errs towards yes: it looks at the pattern's last name alone, and ignores case.
 func mayInclude(pattern, name string) bool {
 	folder, last := path.Split(pattern)
 	slashMayBeInBrackets := strings.Contains(folder, "[") && strings.Contains(last, "]") // as in .en[^/]
-	if last == "" || slashMayBeInBrackets || !IsSimpleGlob(last) {
+	if last == "" || slashMayBeInBrackets || classWithSlash().MatchString(last) || !IsSimpleGlob(last) {
 		return true
 	}
 	matched, err := doublestar.Match(strings.ToLower(last), strings.ToLower(name))
