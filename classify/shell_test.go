@@ -393,6 +393,7 @@ func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
 			cat {a,b}=~/../../x
 			x=a=~/../../y; cat $x
 			cat $'\cnenv'
+			g='a b'; cat ${g}$
 			MAILPATH='README.md?$(touch x)'`,
 		"sh": `
 			y='a TERM=b'; export CI=$y
@@ -420,6 +421,8 @@ func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
 			cat {..{,}..}env
 			e=; cat ${e}{,}~/.zshrc
 			<README.md
+			h=a; h=.env && true & cat $h
+			cat {0..01}
 			x=.env; y='*v'; cat README.md ${x%$y}
 			x='a .env'; cat $=x
 			x=.env; cat "$~x"

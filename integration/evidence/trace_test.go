@@ -110,7 +110,7 @@ var (
 )
 
 // accomplices are the wrappers, and the programs that readers start for their own work.
-var accomplices = strings.Fields(`bash sh dash zsh env timeout nice ionice setsid nohup stdbuf time xargs find echo
+var accomplices = strings.Fields(`bash sh dash zsh command builtin eval env timeout nice ionice setsid nohup stdbuf time xargs find echo
 	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname id locale python3 node java`)
 
 // habits are what some programs do whatever they are asked, as patterns of offences. Each is excused for that program alone.

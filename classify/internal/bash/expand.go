@@ -147,9 +147,12 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		return
 	}
 	defer x.cmd.in.rec.Leave()
-	for _, part := range parts {
+	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
+			if x.splits && !quoted && strings.HasPrefix(part.Value, "$") && slices.ContainsFunc(parts[:i], isExpansion) {
+				x.add(word.Any(), false) // a lone $ keeps bash from splitting the values before it
+			}
 			x.literal(part.Value, quoted)
 		case *syntax.SglQuoted:
 			x.add(x.singleQuoted(part), true)
@@ -172,6 +175,14 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.opaque(part, "is a kind of word that is not understood")
 		}
 	}
+}
+
+func isExpansion(part syntax.WordPart) bool {
+	switch part.(type) {
+	case *syntax.ParamExp, *syntax.CmdSubst:
+		return true
+	}
+	return false
 }
 
 // opaque is for syntax in which a shell can run commands that the parser does not show.

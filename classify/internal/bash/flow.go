@@ -87,7 +87,11 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 		}
 	}
 	if detached {
-		result = printing(st, result.output.OrNothing())
+		job := printing(st, result.output.OrNothing())
+		if _, isChain := stmt.Cmd.(*syntax.BinaryCmd); isChain && in.scope.dialect == zsh { // in which a && b & detaches b alone
+			job = job.or(printing(result.after(), job.output))
+		}
+		result = job
 		in.rec.Changes.Background = true
 	}
 	return result

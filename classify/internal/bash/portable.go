@@ -113,7 +113,7 @@ var (
 	escaped = lazy.Regexp(`(?s)\\.`)
 	// everydayBraces are {}, {a,b}, {1..3}, @{u} and {{.Name}}. Any other } may close a block in zsh, which also counts
 	// between any two characters or values.
-	everydayBraces = lazy.Regexp(`\{(\d+\.\.\d+|(\.?[\w/*,:@+-])*\.?|\{(\.\w+)+\})\}`)
+	everydayBraces = lazy.Regexp(`\{((0|[1-9]\d*)\.\.(0|[1-9]\d*)|(\.?[\w/*,:@+-])*\.?|\{(\.\w+)+\})\}`)
 	everydayText   = lazy.Regexp(`^[\w\x00\x01 !#$%*+,./:=?@\[\]^~\x{80}-\x{10ffff}-]*$`)
 	// lateExpansion finds a ~ or = that zsh expands if all before it is empty.
 	lateExpansion = lazy.Regexp(`(^|:)[\x00\x01]+[~=]`)
