@@ -394,6 +394,7 @@ func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
 			x=a=~/../../y; cat $x
 			cat $'\cnenv'
 			g='a b'; cat ${g}$
+			echo | time CI=1 ls
 			MAILPATH='README.md?$(touch x)'`,
 		"sh": `
 			y='a TERM=b'; export CI=$y
@@ -423,6 +424,7 @@ func TestWhatAShellReadsInItsOwnWayIsNoRead(t *testing.T) {
 			<README.md
 			h=a; h=.env && true & cat $h
 			cat {0..01}
+			time time CI=1 ls
 			x=.env; y='*v'; cat README.md ${x%$y}
 			x='a .env'; cat $=x
 			x=.env; cat "$~x"

@@ -7,13 +7,19 @@ func TestOnlyVettedProgramsAreReads(t *testing.T) {
 		"read": `
 			python3.12 --version
 			timeout 5 cat README.md
-			cargo install --help`,
+			uv sync --help`,
 		"project": `
 			ast-grep --version
 			hg --version
 			terraform version
 			docker run --help
 			busybox cat README.md
+			busybox env cat README.md
+			busybox find src -exec cat {} +
+			busybox sh -c 'cat README.md'
+			find src -print0 | busybox xargs -0 cat
+			cargo --version
+			rustc -V
 			ksh -c 'cat README.md'
 			timeout 5 eza src
 			sponge out.txt

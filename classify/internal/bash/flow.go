@@ -132,14 +132,7 @@ func (in *interpreter) compound(head *command, cmd syntax.Command, st state) out
 		}
 		return printing(st, in.subshell(cmd.Stmts, st))
 	case *syntax.TimeClause:
-		if cmd.Stmt == nil {
-			return silent(st)
-		}
-		timed := in.statement(cmd.Stmt, st)
-		if in.scope.dialect == zsh { // which times a subshell
-			timed = timed.or(printing(st, timed.output))
-		}
-		return timed
+		return in.timeClause(head, cmd, st)
 	case *syntax.FuncDecl:
 		return head.define(cmd)
 	case *syntax.TestClause:
@@ -240,6 +233,21 @@ func (in *interpreter) pipeline(first *syntax.Stmt, links []*syntax.BinaryCmd, s
 	}
 	in.jumps = jumps
 	return printing(st, stage.output)
+}
+
+func (in *interpreter) timeClause(head *command, clause *syntax.TimeClause, st state) outcome {
+	if clause.Stmt == nil {
+		return silent(st)
+	}
+	_, isRepeated := clause.Stmt.Cmd.(*syntax.TimeClause)
+	if isRepeated || (in.scope.stage != nil && in.scope.stage.Cmd == clause) {
+		head.rec.Opaque(effect.Unknown, "after a pipe or another time, time may be a program, which reads its words otherwise")
+	}
+	timed := in.statement(clause.Stmt, st)
+	if in.scope.dialect == zsh { // which times a subshell
+		timed = timed.or(printing(st, timed.output))
+	}
+	return timed
 }
 
 func (in *interpreter) ifClause(clause *syntax.IfClause, st state) outcome {

@@ -43,7 +43,7 @@ type call struct {
 
 func newCall(c *Command, invocation *catalog.Invocation) *call {
 	made := &call{cmd: c, rec: c.Record, inv: invocation, isInPackage: c.isInPackage}
-	c.isInPackage = false
+	c.isInPackage, c.unvetted = false, c.unvetted || invocation.Unvetted
 	return made
 }
 
@@ -153,7 +153,7 @@ func (c *call) changeDir() {
 func (c *call) finish() {
 	inv, facts, changes := c.inv, &c.rec.Facts, c.cmd.changes()
 	class := min(inv.Class, c.cmd.classCap)
-	if (class == effect.Project || inv.Unvetted) && changes.BuildInput != "" && !c.isGit() {
+	if (class == effect.Project || c.cmd.unvetted) && changes.BuildInput != "" && !c.isGit() {
 		c.cmd.recordInlineFromLine("it may run " + changes.BuildInput + ", which the same call writes")
 	}
 	isInAction := func(flag string) bool { return slices.Contains(facts.Action()[1:], flag) }
@@ -163,7 +163,7 @@ func (c *call) finish() {
 	}
 	if class >= effect.Edit {
 		c.cmd.RecordShownSecret()
-		if (c.changesPaths || inv.Wraps) && c.cmd.HasHarmlessEnv() && !inv.Unvetted {
+		if (c.changesPaths || inv.Wraps) && c.cmd.HasHarmlessEnv() && !c.cmd.unvetted {
 			facts.Class = class
 			return
 		}
@@ -180,7 +180,7 @@ func (c *call) finish() {
 	if class == effect.Inline && c.cmd.Input.IsGiven() {
 		facts.Restrict(level.BoundToLine)
 	}
-	c.cmd.recordRun(class, inv.Why, inv.Unvetted)
+	c.cmd.RecordRun(class, inv.Why)
 	if class < effect.Edit || len(inv.Action) > 1 {
 		c.recordWorkDir(class)
 	}

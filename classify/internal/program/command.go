@@ -58,6 +58,8 @@ type Command struct {
 	unset      []string
 	// installed says that its program, known or not, is one that the project has installed.
 	installed bool
+	// unvetted says that it, or a wrapper around it, is not trusted to do no more than its entry says.
+	unvetted bool
 	// isOwnFile says that its program is a file that the project has written, whatever it is named after.
 	isOwnFile bool
 	// isInPackage says that it is a package manager, which has already entered the package that it selects.
@@ -93,6 +95,7 @@ func (r *Runner) Command(rec *record.Command, shell Shell) Command {
 func (c *Command) spawn(rec *record.Recorder, words []word.Word) *Command {
 	inner := c.runner.Command(rec.Spawn(c.Record, words), c.shell)
 	inner.Input.Stdin, inner.envCleared, inner.unset, inner.remote = c.Input.Stdin, c.envCleared, c.unset, c.remote
+	inner.unvetted = c.unvetted
 	return &inner
 }
 
@@ -129,9 +132,7 @@ func (c *Command) SetEnv(given envvar.Assignment) bool {
 func (c *Command) HasHarmlessEnv() bool { return envvar.Worst(c.Record.Facts.Env) <= envvar.Switch }
 
 // RecordRun records that the command runs, as no milder a class than its variables and wrappers allow.
-func (c *Command) RecordRun(class effect.Class, why string) { c.recordRun(class, why, false) }
-
-func (c *Command) recordRun(class effect.Class, why string, isUnvetted bool) {
+func (c *Command) RecordRun(class effect.Class, why string) {
 	facts := &c.Record.Facts
 	facts.Class, why = c.classWithEnv(min(class, c.classCap), why)
 	if facts.Class == effect.ReadOnly && facts.Has(level.ExactOnly) {
@@ -142,7 +143,7 @@ func (c *Command) recordRun(class effect.Class, why string, isUnvetted bool) {
 		subject = word.Spell(c.Words())
 	}
 	e := &effect.Effect{Kind: effect.Run, Class: facts.Class, Subject: subject, Why: why, Program: c.program}
-	if isUnvetted && e.Class > effect.Project { // many tools load the project's settings or plugins whatever they are asked
+	if c.unvetted && e.Class > effect.Project { // many tools load the project's settings or plugins whatever they are asked
 		e.Class, e.Why = effect.Project, "it is not among the programs that are known to only read"
 	}
 	if c.staysOnLoopback && e.Class == effect.Network {

@@ -32,7 +32,7 @@ func runInner(c *call) word.Word {
 	}
 	next, inner := c.cmd, inv.Inner
 	c.noteUnset()
-	if inv.Class < effect.Project || len(inv.Dangers) > 0 || inv.Uncertain || inv.Unvetted { // as sudo, it needs a yes of its own
+	if inv.Class < effect.Project || len(inv.Dangers) > 0 || inv.Uncertain { // as sudo, it needs a yes of its own
 		c.rec.Facts.Restrict(level.SuggestExact)
 		c.finish()
 		next = c.cmd.spawn(c.rec.Recorder, inner)

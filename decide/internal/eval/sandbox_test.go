@@ -103,7 +103,7 @@ func TestWhereALineRuns(t *testing.T) {
 		// These reads may start what confined code has left.
 		{"", "", "pip list", "allow read-only read-only"},
 		{"", "", "go list ./...", "allow read-only read-only"},
-		{"", "", "rustc --version", "allow read-only read-only"},
+		{"", "", "go version", "allow read-only read-only"},
 		{"", "", "cat --version", "allow read-only unconfined"},
 		{auto, "", "git status; cat /tmp/no-such-log", "allow read-only read-only"},
 		{auto, "", "git diff > /tmp/no-such-log", "allow mode read-only"},
