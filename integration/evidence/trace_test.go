@@ -38,7 +38,9 @@ type call struct {
 }
 
 // byShell says that the process is the shell itself, and no program that it started.
-func (c call) byShell() bool { return slices.Contains([]string{"bash", "sh", "dash", "zsh"}, c.program) }
+func (c call) byShell() bool {
+	return slices.Contains([]string{"bash", "sh", "dash", "zsh"}, c.program)
+}
 
 func (c call) path() string {
 	if len(c.paths) == 0 {
