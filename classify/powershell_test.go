@@ -234,6 +234,7 @@ func TestPowerShellAsksForWhatMayPrompt(t *testing.T) {
 		"unknown": {
 			`gc`, `sls A`, `gi`, `Rename-Item go.mod`, `gc missing -ea Break`, `gc go.mod -WarningAction Inq`,
 			`$ErrorActionPreference = 'Break'; gc missing`, `Remove-Item go.mod -Confirm`, `Compress-Archive -LiteralPath src`,
+			`'.env' | % { 'go.mod' | % -End { gc $_ } }`,
 		},
 	})
 }
@@ -486,4 +487,50 @@ func TestPowerShellKnowsTheProgramsThatWindowsHidesBehindItsOwn(t *testing.T) {
 		"read":    {`git log | more`},
 		"unknown": {`more env:GITHUB_TOKEN`, `man x\y`, `mount`},
 	})
+}
+
+func TestPowerShellKnowsNoArchiveWhoseFolderIsAPattern(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"edit":    {`Compress-Archive src docs/new.zip`},
+		"outside": {`Compress-Archive src 'escap?/new.zip'`, `Compress-Archive src 'escap[e]\new'`},
+	})
+}
+
+func TestPowerShellCountsWhatAProgramExpandsOnWindows(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "src/[id]/server.pem", "")
+	p.expectInPowerShell(t, map[string][]string{
+		"read":   {`rg 'func\s+\w*' docs`, `git log --grep 'a "b" c*'`, `head 'a .e*'`},
+		"secret": {`rg A 'certs\server.pe?'`, `rg A 'src/[id]/*'`, `rg 'a b" .e* "c'`},
+	})
+}
+
+func TestPowerShellAsksForWhatGitsUnixToolsRewrite(t *testing.T) {
+	trappedProject(t).expectInPowerShell(t, map[string][]string{
+		"read": {`head src\main.go`, `grep '"name"' go.mod`, `grep 'a \w*' go.mod`, `head (Join-Path src main.go)`, `head src/*.go`},
+		"unknown": {
+			`head '.en\v*'`, `head '.en\v""'`, `head (Join-Path . 'nv*')`, `sed 's/.*/calc\/e#/' go.mod`, `head ~user/x`, `head '".e"[n]v'`,
+			`head 'a b" @go.mod "c'`,
+		},
+	})
+}
+
+func TestPowerShellChecksTheListedNamesThatAProgramGets(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "lib/a&calc&.js", "")
+	p.write(t, "lib/{a,b}.go", "")
+	p.expectInPowerShell(t, map[string][]string{
+		"read": {`gci src | % { npm ls $_.FullName }`, `gci lib | % { git log $_.FullName }`},
+		"unknown": {
+			`gci lib | % { npm ls $_.FullName }`, `gci lib -Filter *.go | % { head $_.FullName }`, `New-Item 'src/a&calc'; gci src | % { npm ls $_.FullName }`,
+		},
+		"edit":    {`New-Item src/a; gci src | % { npm ls $_.FullName }`},
+		"outside": {`Copy-Item lib docs -Recurse; gci docs/lib | % { npm ls $_.FullName }`},
+	})
+}
+
+func TestPowerShellKnowsNoPathThatMayEscapeAQuote(t *testing.T) {
+	p := trappedProject(t)
+	p.write(t, "a b/c", "")
+	p.expectNoPlainRead(t, `git log (Join-Path 'a b' c/) 'x --output=y z'`, `gi 'a b/' | % { git log $_.FullName 'x --output=y z' }`)
 }

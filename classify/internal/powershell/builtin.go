@@ -110,7 +110,8 @@ func (c *command) builtinOutput(b *binding, input value) (output value, found bo
 		if c.isPlain(b) && len(parent) == 1 && len(child) == 1 && c.surelyJoins(parent[0]) {
 			joined := parent[0].Then(word.Literal("/")).Then(child[0])
 			joined.Text = strings.ReplaceAll(joined.Text, `\`, "/")
-			return textValue(joined), true
+			// On Windows its slashes are backslashes, which would escape a quote: its own, or the one that is put after it.
+			return textValue(joined), !strings.Contains(joined.Text, `"`) && !strings.HasSuffix(joined.Text, "/")
 		}
 	case "Select-Object":
 		if name := b.get("-ExpandProperty").joined(); b.has("-ExpandProperty") && !isPlainProperty(name.Text) {

@@ -67,10 +67,14 @@ func (in *interpreter) noteListed(found value) value {
 
 // listsKnownPaths reports whether the files that a cmdlet outputs lie in the folders that it was seen to list. They do not
 // if it makes them, lists what an earlier command has listed, or lists what is no file, such as env:PATH.
+// Get-Item keeps a slash at the end, which on Windows escapes the quote that is put after a program's argument.
 func listsKnownPaths(words []word.Word, b *binding) bool {
+	isUnclear := func(w word.Word) bool {
+		return providerOf(w) != "" || (b.cmdlet.Name == "Get-Item" && strings.HasSuffix(slashed(w).Text, "/"))
+	}
 	return b.cmdlet.Find("-Path")[0].Role == catalog.List &&
 		!slices.ContainsFunc(words, func(w word.Word) bool { return w.Shape == word.Names }) &&
-		!slices.ContainsFunc(b.get("-Path", "-LiteralPath").items, func(w word.Word) bool { return providerOf(w) != "" })
+		!slices.ContainsFunc(b.get("-Path", "-LiteralPath").items, isUnclear)
 }
 
 // searchStarted finds the dangers in the program that Start-Process starts, whose arguments it joins with spaces.

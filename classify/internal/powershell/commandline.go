@@ -19,7 +19,7 @@ func appendOnWindows(rec *record.Command, words []word.Word, given word.Word) []
 		return append(words, given)
 	}
 	line := given.Text
-	hasBlank := strings.ContainsAny(line, " \t\r\n")
+	isShielded := strings.ContainsAny(line, " \t\r\n") && !strings.Contains(line, `"`) // all of it arrives in quotes
 	if needsQuotes(line) {
 		line = `"` + line + `"`
 	}
@@ -36,10 +36,10 @@ func appendOnWindows(rec *record.Command, words []word.Word, given word.Word) []
 			argument = slashed(argument)
 			argument.Text = rec.Recorder.View.ExpandHome(argument.Text)
 		}
-		if hasBlank || argument.StartsWithDash() || strings.ContainsAny(argument.Text, `\[`) {
+		if isShielded || argument.StartsWithDash() {
 			words = append(words, argument)
-		} else { // many programs expand wildcards themselves, whether they were quoted or not
-			words = appendMatches(rec, words, argument)
+		} else { // many programs expand * and ? themselves, whether they were quoted or not
+			words = rec.Glob(words, argument, strings.ReplaceAll(slashed(argument).Text, "[", `\[`), record.WindowsGlob)
 		}
 	}
 	if !certain { // it may come apart elsewhere, and the later arguments may be quoted the other way round
@@ -114,15 +114,22 @@ var cygwinPrograms = wildcard.Of(`awk b2sum base32 base64 basename bash bunzip2 
 	sha*sum shred shuf split ssh stat strings tac tail tar tee test touch tr tree truncate uniq unix2dos unlink unzip wc which xargs xxd xz zcat zip`)
 
 // meansMoreToCygwin reports whether that runtime may rewrite an argument: outside double quotes it takes single quotes off,
-// expands braces and classes, and reads more arguments from @file.
+// expands braces, classes and ~user, drops the backslashes of a pattern, and reads more arguments from @file.
 func (c *command) meansMoreToCygwin(a argument) bool {
 	return slices.ContainsFunc(a.words(), func(w word.Word) bool {
-		if needsQuotes(w.Text) && !strings.Contains(w.Text, `"`) {
+		hasQuote := strings.Contains(w.Text, `"`)
+		if needsQuotes(w.Text) && !hasQuote {
 			return false
 		}
+		first, _, _ := strings.Cut(w.Text, "/")
 		_, afterBrace, _ := strings.Cut(w.Text, "{")
+		isPattern := strings.HasPrefix(w.Text, "~") || strings.ContainsAny(w.Text, `*?["(){}`)
+		mayBeJoined := first != w.Text && !isLiteralText(a.syntax) // Join-Path makes a backslash of each slash
+		mayHaveBackslash := mayBeJoined || strings.Contains(w.Text, `\`)
 		hidesClass := isQuoted(a.syntax) && strings.Contains(w.Text, "[") // without quotes, the reading for Linux has its matches
-		return strings.HasPrefix(w.Text, "@") || strings.Contains(w.Text, "'") || strings.Contains(afterBrace, "}") ||
+		return strings.HasPrefix(w.Text, "@") || (strings.HasPrefix(first, "~") && first != "~") ||
+			strings.Contains(w.Text, "'") || strings.Contains(afterBrace, "}") ||
+			(isPattern && mayHaveBackslash) || (hasQuote && strings.ContainsAny(w.Text, "@~[")) ||
 			(hidesClass && !slices.Equal(appendMatches(c.program.Record, nil, w), []word.Word{w}))
 	})
 }

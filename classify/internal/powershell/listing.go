@@ -25,20 +25,41 @@ func withListedPaths(words []word.Word) []word.Word {
 func (c *command) checkListedNames(words []word.Word) {
 	rec := c.program.Record
 	for _, each := range words {
-		if each.Shape != word.Names || each.Listing == nil {
-			continue
-		}
-		for _, folder := range each.Listing.Folders {
-			misleads := leadsElsewhere(rec, folder)
-			complete := rec.Recorder.View.Walk(folder, each.Listing.Filter, func(path string, _ bool) bool {
-				misleads = misleads || leadsElsewhere(rec, path)
-				return !misleads
-			})
-			if misleads || !complete {
-				rec.Touch(word.Any(each), record.Use{Kind: effect.Read})
-			}
+		if c.mayList(each, func(path string) bool { return leadsElsewhere(rec, path) }) {
+			rec.Touch(word.Any(each), record.Use{Kind: effect.Read})
 		}
 	}
+}
+
+// mayGetListedNameWith reports whether an argument may be a listed path that has one of these characters.
+func (c *command) mayGetListedNameWith(characters string) bool {
+	return slices.ContainsFunc(plainWords(c.arguments), func(w word.Word) bool {
+		return c.mayList(w, func(path string) bool { return strings.ContainsAny(path, characters) })
+	})
+}
+
+// mayList reports whether a word stands for listed paths, of which one may be picked.
+func (c *command) mayList(w word.Word, picks func(path string) bool) bool {
+	if w.Shape != word.Names || w.Listing == nil {
+		return false
+	}
+	return slices.ContainsFunc(w.Listing.Folders, func(folder string) bool {
+		found := c.mayMake(folder, picks)
+		complete := c.in.rec.View.Walk(folder, w.Listing.Filter, func(path string, _ bool) bool {
+			found = found || picks(path)
+			return !found
+		})
+		return found || !complete
+	})
+}
+
+// mayMake reports whether a folder is picked, or a path that the line may make in it, which no walk sees.
+func (c *command) mayMake(folder string, picks func(path string) bool) bool {
+	rec := c.in.rec
+	return slices.ContainsFunc(append(rec.Changes.Below(folder), ""), func(below string) bool {
+		made := rec.Changes.At(rec.View, folder+below)
+		return made.Brought || made.Filled || picks(folder+below)
+	})
 }
 
 // leadsElsewhere reports whether a file's full path may be taken for another's.

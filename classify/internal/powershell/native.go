@@ -89,11 +89,11 @@ func (c *command) whyUnclear(name string) string {
 	}
 	extension := strings.ToLower(path.Ext(c.name))
 	mayBeBatchFile := extension == ".cmd" || extension == ".bat" || (!traits.Compiled && !strings.HasSuffix(strings.ToLower(name), ".ps1"))
-	if mayBeBatchFile && meansMoreToCmd(plainWords(c.arguments)) {
+	if mayBeBatchFile && (meansMoreToCmd(plainWords(c.arguments)) || c.mayGetListedNameWith("&^%")) {
 		return "if it is a batch file, cmd would read its argument as a command"
 	}
-	if cygwinPrograms.Match(name) && slices.ContainsFunc(c.arguments, c.meansMoreToCygwin) {
-		return "on Windows it takes quotes, braces and brackets in its arguments as a shell would"
+	if cygwinPrograms.Match(name) && (slices.ContainsFunc(c.arguments, c.meansMoreToCygwin) || c.mayGetListedNameWith("'{")) {
+		return "on Windows it takes quotes, braces, brackets and backslashes in its arguments as a shell would"
 	}
 	for _, each := range c.arguments {
 		array, isArray := each.syntax.(*syntax.Array)

@@ -105,6 +105,9 @@ func (c *command) parameterValues(b *binding, parameter catalog.Parameter, given
 	if parameter.Role != catalog.Into && len(b.cmdlet.Find("-Destination")) > 0 && !endsInName(given) {
 		paths = append(paths, unknownPath(given))
 	}
+	if parameter.Name == "-DestinationPath" && strings.ContainsAny(path.Dir(slashed(given).Text), "*?[") { // its folder is expanded alone
+		paths = append(paths, unknownPath(given))
+	}
 	if parameter.Role == catalog.Delete && !b.has("-Recurse") && slices.ContainsFunc(paths, c.isFilledFolder) {
 		rec.Opaque(effect.Unknown, "it offers to delete all that is in the folder, and takes an empty answer for a yes")
 	}

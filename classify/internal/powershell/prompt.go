@@ -29,10 +29,10 @@ func (c *command) checkPrompts(b *binding) {
 	}
 }
 
-// needsValue picks the paths and addresses that have no default.
+// needsValue picks the paths and addresses that have no default, and the main block of ForEach-Object.
 func needsValue(cmdlet *catalog.Cmdlet, parameter catalog.Parameter) bool {
 	hasDefault := cmdlet.Name == "Get-ChildItem" || parameter.Name == "-Destination" || parameter.Role == catalog.Cd || parameter.Role == catalog.Unpack
-	return !hasDefault && (isPathRole(parameter.Role) || parameter.Role == catalog.URL)
+	return !hasDefault && (isPathRole(parameter.Role) || parameter.Role == catalog.URL || parameter.Name == "-Process")
 }
 
 var quietActions = strings.Fields("silentlycontinue stop continue ignore 0 1 2 4")
