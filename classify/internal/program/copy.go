@@ -26,13 +26,18 @@ type copying struct {
 	mayMakeLink bool
 }
 
-// linkTo records what a link is made to. A write through a hard link does not show it, so rules take the link for one.
+// linkTo records what a link is made to. A write through a hard link does not show it, so rules and guards take the
+// link for one.
 func linkTo(c *call, use catalog.Use) {
-	isHard := !c.inv.HasFlag("-s", "--symbolic", "--symbolic-link")
-	target := c.touch(use, record.Use{Kind: effect.Read, Linked: true, Recursive: isHard && c.inv.Paths.Recursive})
-	if target != nil {
-		target.MayBeWritten = isHard
+	how := record.Use{Kind: effect.Read, Linked: true}
+	if !c.inv.HasFlag("-s", "--symbolic", "--symbolic-link") {
+		how.Recursive = c.inv.Paths.Recursive
+		how.Amend = func(e *effect.Effect) {
+			e.MayBeWritten, e.Guard = true, c.cmd.view().Guard(e.Subject)
+			guardMatches(c, e)
+		}
 	}
+	c.touch(use, how)
 }
 
 func copyInto(c *call, use catalog.Use) {

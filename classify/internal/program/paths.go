@@ -33,7 +33,7 @@ func (c *call) notePath(use catalog.Use, resolved string) {
 }
 
 func (c *call) read(use catalog.Use) {
-	if use.Word.Is("-") {
+	if use.Word.Is("-") && !c.hasFileNamedDash() {
 		return
 	}
 	reached := c.touch(use, record.Use{
@@ -46,6 +46,11 @@ func (c *call) read(use catalog.Use) {
 	if use.Flag == "" && c.deletesBy("--remove-files", "--remove-source-files") {
 		c.touch(use, record.Use{Kind: effect.Delete, Recursive: true})
 	}
+}
+
+// hasFileNamedDash is for programs such as cp and nm, to which - is no standard input but a name like any other.
+func (c *call) hasFileNamedDash() bool {
+	return c.rec.Dir.IsKnown() && c.cmd.view().Exists(c.rec.Resolve("-"))
 }
 
 // deletesBy reports whether the program deletes because of one of these flags, which may be abbreviated or go on.

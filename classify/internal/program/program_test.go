@@ -3,6 +3,7 @@ package program
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,6 +41,10 @@ func run(t *testing.T, programs *catalog.Catalog, texts ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return runIn(root, programs, texts...)
+}
+
+func runIn(root string, programs *catalog.Catalog, texts ...string) string {
 	var words []word.Word
 	for _, text := range texts {
 		words = append(words, word.Literal(text))
@@ -64,6 +69,7 @@ func run(t *testing.T, programs *catalog.Catalog, texts ...string) string {
 func TestRolesBecomeEffects(t *testing.T) {
 	for line, want := range map[string]string{
 		"sort -o out in":                    "write ./out, read ./in",
+		"rsync a -":                         "read ./a, write ./-",
 		"mv a b":                            "delete ./a, read ./a, write ./b",
 		"timeout 5 cat a":                   "read ./a, read",
 		"sudo A=1 rm -r a":                  "danger sudo, system, delete ./a, danger rm-recursive",
@@ -131,5 +137,22 @@ func TestBSDSedMayTakeAFileForItsScript(t *testing.T) {
 		if got := strings.Join(found.Writes, " "); got != want {
 			t.Errorf("%q also writes %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestADashIsAlsoTheFileOfThatName(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	programs := catalog.New(nil)
+	if got := runIn(root, programs, "nm", "-"); got != "read" {
+		t.Errorf("with no such file: got %q", got)
+	}
+	if err := os.WriteFile(filepath.Join(root, "-"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := runIn(root, programs, "nm", "-"), "read ./-, read"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"permit-rpc/classify/effect"
+	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
+	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/syspath"
 )
 
 // checkWorktreeOperands makes git ask before it removes or moves a worktree that the project's folder does not hold,
@@ -47,6 +50,20 @@ func endsWorktreePath(view *place.View, names string) bool {
 // repositoryOf is the top folder of the git repository that the command runs in, or else its own folder.
 func repositoryOf(c *Command) string {
 	return cmp.Or(c.view().Repository(c.Record.Dir.Real), c.Record.Dir.Real)
+}
+
+// useFromTopFolder records a flag's file once more. Git moves to the top folder first, and some of its flags, such as
+// blame's --contents, then take their path from there.
+func useFromTopFolder(c *call, use catalog.Use) {
+	w := use.Word
+	isFile := use.Flag != "" && (use.Role == catalog.Read || use.Role == catalog.Write) && !w.Piped && !w.Is("-")
+	if !isFile || !c.isGit() || syspath.Host.IsRooted(w.Text) || (!w.IsKnown() && w.Shape != word.Names) {
+		return
+	}
+	if top := repositoryOf(c.cmd); top != c.rec.Dir.Real {
+		use.Word = word.Literal(top + "/").Then(w)
+		c.use(use)
+	}
 }
 
 // inBareRepository reports whether git would take a folder of the workspace for a repository of its own.

@@ -23,6 +23,7 @@ func (c *call) useWords() {
 		}
 		if c.rec.Recorder.Spend(1) {
 			c.use(use)
+			useFromTopFolder(c, use)
 		}
 	}
 }
@@ -187,10 +188,11 @@ func checkMode(inv *catalog.Invocation, mode word.Word) {
 
 // isWideMode reports whether a mode lets everyone write, or sets a user or group id.
 func isWideMode(mode string) bool {
-	if bits, err := strconv.ParseUint(strings.TrimLeft(mode, "+="), 8, 16); err == nil {
-		return bits&0o6002 != 0
-	}
 	for clause := range strings.SplitSeq(mode, ",") {
+		digits := clause[strings.LastIndexAny(clause, "+=")+1:] // GNU's chmod takes a number in any clause, as in u+x,+777
+		if bits, err := strconv.ParseUint(digits, 8, 16); err == nil && bits&0o6002 != 0 {
+			return true
+		}
 		at := strings.IndexAny(clause, "+=")
 		if at < 0 {
 			continue
