@@ -103,12 +103,47 @@ func TestAnErrorMayCutALineShort(t *testing.T) {
 		"x=.env\nf() { local x=go.mod; : $((1%0)); }; f; x=go.mod\ncat $x",
 		"echo $((08)); frob() { :; }\nfrob",
 		`u=; cat ".env$(echo x${u:?})"`,
+		"x=.env\necho $((1/0)); \\\n x=go.mod\ncat $x",
+		"x=.env\necho $(('1')); x=go.mod\ncat $x",
+		"x=.env\nn=$(seq 2); echo $((n)); x=go.mod\ncat $x",
+		"x=.env\nshift $(seq 2); x=go.mod\ncat $x",
+		`set -u; cat ".env$(printf x "$unset")"`,
+		`printf src "$((1/0))" | xargs grep -r TOKEN`,
+		`zsh -c 'x=.env; eval "break; x=go.mod"; cat $x'`,
+		`sh -c 'x=.env; command eval "shift 3; x=go.mod"; cat $x'`,
+		`sh -c 'set -- .env; command set -o errtrace -- go.mod; cat $1'`,
 	)
 	for _, line := range []string{"n=$((8/2))\necho $((n*2))", "x=.env\necho $((1/0))\nx=go.mod\ncat $x"} {
 		if slices.ContainsFunc(newProject(t).effects(line), isMoreThanRead) {
 			t.Errorf("%q is no read", line)
 		}
 	}
+}
+
+func TestABuiltinMayGetOtherWordsThanItSeems(t *testing.T) {
+	expectNoRead(t,
+		`[ $(cat go.mod)`,
+		`printf -- $(cat go.mod)`,
+		`printf $(git ls-files)`,
+		`zsh -c "printf '\u0025n' PATH"`,
+		`command -- -p cd src`,
+		`sh -c 'eval -- cd src'`,
+		`zsh -c 'builtin -- cd src'`,
+		`export DEBUG=.en{v..v}; cat $DEBUG`,
+		`sh -c 'x=".env DEBUG=a"; command export DEBUG=$x; cat $DEBUG'`,
+		`set -- "" .env; grep -e x ${@:--e}`,
+		`e=; x=1; echo $((+$e+x))`,
+		`grep "$(echo $! -f.env)" go.mod`,
+		`cat ".env$(for i in "" x; do printf %s "$i" && break; done)"`,
+	)
+}
+
+func TestAHereDocumentRewritesTheCommandsInIt(t *testing.T) {
+	expectNoRead(t,
+		"cat <<E\n$(cat '.e\\\nnv')\nE",
+		"cat <<E\n$(cat <<'X'\nX\\\n\nfrob\nX\n)\nE",
+		"cat <<-E\n$(cat <<'X'\n\tX\nfrob\nX\n)\nE",
+	)
 }
 
 func TestStreamsMayNotBeWhatTheySeem(t *testing.T) {

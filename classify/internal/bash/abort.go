@@ -1,6 +1,10 @@
 package bash
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // aborts are the errors, such as a division by zero, after which bash drops the rest of a line and goes on with the next.
 type aborts struct {
@@ -19,11 +23,17 @@ func (in *interpreter) mayAbort(st state) {
 
 // resume adds the ways in which a script's line may have been cut short to its outcome. rest is what follows the statement.
 func (in *interpreter) resume(result outcome, stmt *syntax.Stmt, rest []*syntax.Stmt) outcome {
-	if len(rest) > 0 && rest[0].Pos().Line() == stmt.End().Line() {
+	gap := "\n"
+	if len(rest) > 0 && stmt.Semicolon.IsValid() {
+		next, _ := in.scope.span(rest[0])
+		gap = in.scope.text[min(int(stmt.Semicolon.Offset()), next):next]
+	}
+	if !strings.Contains(gap, "\n") {
 		return result
 	}
 	result = printing(join(result.after(), *in.aborts.left), result.output.OrNothing())
-	if !in.scope.nested { // one in an eval may end the line around it too
+	// One in an eval may end the line around it too, and after a backslash the line may go on.
+	if !in.scope.nested && !strings.Contains(gap, `\`) {
 		in.aborts.left = nil
 	}
 	return result

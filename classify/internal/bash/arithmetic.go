@@ -11,6 +11,7 @@ import (
 	"permit-rpc/classify/internal/envvar"
 	"permit-rpc/classify/internal/level"
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/internal/lazy"
 )
 
 // arithmetic interprets ((…)). A shell evaluates the text of a variable there as code, so each must be a number.
@@ -105,17 +106,21 @@ func (c *command) setNumber(target syntax.ArithmExpr, st state) state {
 	return st
 }
 
+// decimal matches the operands that are surely no error. A computed number may be 08, 1.5 or several.
+var decimal = lazy.Regexp(`^-?(0|[1-9]\d*)$`)
+
 func (c *command) requireNumber(operand *syntax.Word, st state) {
 	value := c.value(operand, st)
-	mayVanish := value.Filled("") == ""
+	// An operand that is empty or a bare sign joins the operators around it, as in +$e+x.
+	joinsOperators := value.IsOneOf("", "-")
 	if value.IsKnown() && envvar.IsName(value.Text) {
 		value = element(c.variable(value.Text, st), 0)
 		c.rec.Facts.Restrict(level.BoundToLine)
 	}
+	isQuoted := strings.ContainsAny(c.in.scope.source(operand), `'"\`)
+	c.mayMiscalculate = c.mayMiscalculate || isQuoted || !decimal().MatchString(value.Text)
 	value.Text = strings.TrimPrefix(value.Text, "-")
-	mayBeOctal := len(value.Text) > 1 && value.Text[0] == '0'
-	c.mayMiscalculate = c.mayMiscalculate || mayVanish || mayBeOctal
-	if !value.IsNumber() {
+	if !value.IsNumber() || joinsOperators {
 		c.mayEvaluateNames(effect.Inline, "arithmetic runs any command hidden in "+word.Excerpt(c.in.scope.source(operand)))
 	}
 }

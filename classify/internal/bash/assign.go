@@ -64,7 +64,7 @@ func (c *command) setScalar(st state, name string, value word.Word) state {
 	if !st.hasArrays || len(later) == 0 {
 		return c.set(st, name, value)
 	}
-	if !later[0].Spread && !later[0].Many {
+	if !later[0].Spread && !later[0].Many && !later[0].Unordered {
 		later = later[1:]
 	}
 	return c.set(st, name, append([]word.Word{value}, later...)...)

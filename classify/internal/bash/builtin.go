@@ -118,7 +118,7 @@ func isStatus(w word.Word) bool {
 
 // checkCount is for a builtin that takes one number.
 func (c *command) checkCount() {
-	if args := c.words()[1:]; len(args) > 1 || (len(args) == 1 && !args[0].IsNumber()) {
+	if args := c.words()[1:]; len(args) > 1 || (len(args) == 1 && !isStatus(args[0])) {
 		c.in.mayAbort(c.state)
 	}
 	for _, arg := range c.words()[1:] {
@@ -133,7 +133,8 @@ func runArguments(c *command) outcome {
 		return describeName(c)
 	}
 	for ; len(args) > 0 && args[0].StartsWithDash(); args = args[1:] {
-		if !args[0].Is("--") && (name != "command" || !args[0].Is("-p")) {
+		endsFlags := args[0].Is("--") && (name == "command" || c.dialect() == bash) && (len(args) == 1 || !args[1].StartsWithDash())
+		if !endsFlags && (name != "command" || !args[0].Is("-p")) {
 			c.rec.Opaque(effect.Unknown, "its flag "+args[0].String()+" is not known")
 		}
 		if args[0].Is("-a") && len(args) > 1 {
@@ -160,6 +161,9 @@ func eval(c *command) outcome {
 	args := c.words()[1:]
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
+		if c.dialect() != bash {
+			c.rec.Opaque(effect.Unknown, "shells differ on the -- after eval")
+		}
 	}
 	c.rec.Facts.StartAction("eval", nil)
 	c.rec.Facts.Restrict(level.SuggestExact)
@@ -175,6 +179,8 @@ func eval(c *command) outcome {
 		c.program.RecordOpaqueScript(text, c.program.Here())
 		return unchanged(c.state)
 	}
+	defer c.in.restore(c.in.scope)
+	c.in.scope.inEval = true
 	return c.in.nestedScript(&c.program, text.Text, c.dialect(), c.state.steeredBy(c.rec.Facts.Env))
 }
 

@@ -33,7 +33,7 @@ func cd(c *command) outcome {
 		result.failed.dead = true
 	}
 	if isPushd || (len(args) == 1 && args[0].Is("-")) {
-		result.output = word.Any()
+		result.output, result.failed = word.Any(), join(result.failed, moved) // it also fails if it cannot print, having moved
 	}
 	return result
 }
@@ -70,7 +70,7 @@ func popd(c *command) outcome {
 	back.dirs, back.dirStack = dirs, stack[1:]
 	result := unchanged(back.with("OLDPWD", word.Any()))
 	if !certain {
-		result.failed = c.state
+		result.failed = join(result.failed, c.state)
 	}
 	return result
 }

@@ -25,6 +25,8 @@ type command struct {
 	redirectsInput bool
 	// mayMiscalculate says that some of its arithmetic could be an error.
 	mayMiscalculate bool
+	// mayReadUnset says that one of its variables could be unset, so that under set -u it does not run.
+	mayReadUnset bool
 }
 
 // newCommand starts the command that spans these offsets of the text in scope.
@@ -74,9 +76,6 @@ func (c *command) expandWords(stmt *syntax.Stmt, call *syntax.CallExpr) {
 	c.probing = isTest && isProbe(args[1].Lit(), args[2])
 	words := c.fields(args, c.state)
 	c.probing = false
-	if c.dialect() == posix && len(words) > len(args) && words[0].Is("export") {
-		c.rec.Opaque(effect.Unknown, "shells differ on whether export splits a value")
-	}
 	wasExpanded := func(w word.Word) bool { return w.Source != "" }
 	c.program.Verbatim = len(call.Assigns)+len(stmt.Redirs) == 0 && !slices.ContainsFunc(words, wasExpanded)
 	c.rec.Facts.SetWords(words)

@@ -87,7 +87,7 @@ func (c *command) unaryTest(operator string, operand word.Word) {
 
 func test(c *command) outcome {
 	args := c.words()[1:]
-	if c.words()[0].Is("[") && len(args) > 0 {
+	if c.words()[0].Is("[") && len(args) > 0 && args[len(args)-1].Is("]") { // any other last word may hold more than the bracket
 		args = args[:len(args)-1]
 	}
 	for len(args) > 1 && args[0].Is("!") {

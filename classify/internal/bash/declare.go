@@ -46,7 +46,7 @@ func (c *command) declare(clause *syntax.DeclClause) outcome {
 
 func (c *command) declareName(keyword, flags string, arg *syntax.Assign, st state) state {
 	name := arg.Name.Value
-	if arg.Value != nil && len(c.braces(arg.Value)) > 1 { // unlike in a plain assignment, they expand
+	if arg.Value != nil && !slices.Equal(c.braces(arg.Value), []*syntax.Word{arg.Value}) { // unlike in a plain assignment, they expand
 		c.rec.Opaque(effect.Unknown, "which value "+name+" gets cannot be worked out")
 	}
 	if _, wasSet := st.lookUp(name); wasSet && declaresLocal(keyword) && len(c.in.scope.calling) > 0 {

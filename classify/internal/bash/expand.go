@@ -279,7 +279,7 @@ func (x *expansion) split(value word.Word) {
 		if end < 0 {
 			return
 		}
-		x.endField()
+		x.splitField()
 		rest = rest[end+1:]
 	}
 }
@@ -303,6 +303,14 @@ func (x *expansion) extend(value word.Word, pattern string) {
 	if x.splits {
 		x.pattern.Add(word.Literal(pattern))
 	}
+}
+
+// splitField ends a field in the middle of a word.
+func (x *expansion) splitField() {
+	if x.mayAssign && x.cmd.dialect() == posix {
+		x.cmd.rec.Opaque(effect.Unknown, "shells differ on whether export splits a value")
+	}
+	x.endField()
 }
 
 func (x *expansion) endField() {

@@ -75,10 +75,14 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 	if detached { // it may get no input
 		in.scope.stdin = word.Any(in.scope.stdin)
 	}
+	if in.scope.inEval && in.scope.dialect != bash { // there almost any error may end the eval, and the line goes on
+		in.mayAbort(st)
+	}
 	abortsBefore := in.aborts.count
 	result := in.redirected(stmt, st)
 	if in.aborts.count != abortsBefore { // which undoes local variables and those in front of a command
 		in.mayAbort(st)
+		result.output = result.output.OrNothing()
 	}
 	if stmt.Negated {
 		result.ok, result.failed = result.failed, result.ok
@@ -174,9 +178,6 @@ func (in *interpreter) subshell(stmts []*syntax.Stmt, st state) word.Word {
 	defer in.restore(in.scope)
 	jumps, outer := in.jumps, in.aborts
 	output := in.list(stmts, st).output
-	if in.aborts.count != outer.count {
-		output = output.OrNothing()
-	}
 	in.jumps, in.aborts = jumps, outer
 	return output
 }

@@ -27,9 +27,20 @@ func (c *command) heredoc(redirect *syntax.Redirect) word.Word {
 	if quoted {
 		return literal(body.Lit())
 	}
+	if slices.ContainsFunc(body.Parts, func(part syntax.WordPart) bool { return c.isRewritten(part, redirect.Op) }) {
+		c.in.fail("a shell joins or unindents the lines of a command inside its here-document")
+	}
 	x := expansion{cmd: c, state: c.state, escapable: "$`\\"}
 	x.parts(body.Parts, true)
 	return x.current.Word()
+}
+
+// isRewritten reports whether a shell changes the text of an expansion as it reads the here-document around it. It does so
+// even inside quotes and inner here-documents, where the parser does not.
+func (c *command) isRewritten(part syntax.WordPart, operator syntax.RedirOperator) bool {
+	source := c.in.scope.source(part)
+	_, isLit := part.(*syntax.Lit)
+	return !isLit && (strings.Contains(source, "\\\n") || (operator == syntax.DashHdoc && strings.Contains(source, "\n\t")))
 }
 
 var indent = lazy.Regexp(`\n\t+`)

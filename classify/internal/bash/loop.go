@@ -93,7 +93,9 @@ func (in *interpreter) forLoop(head *command, loop *syntax.ForClause, st state) 
 				next.ok = in.untilStable(next.ok, body).ok
 			}
 		}
-		next.output = bothOutputs(result.output, next.output)
+		if i > 0 { // a break may come first
+			next.output = bothOutputs(result.output, next.output.OrNothing())
+		}
 		result, jumpedOut = next, join(jumpedOut, in.jumps)
 	}
 	return printing(join(result.ok, jumpedOut), result.output)

@@ -37,6 +37,7 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		return
 	}
 	values := x.cmd.variable(name, x.state)
+	x.cmd.mayReadUnset = x.cmd.mayReadUnset || slices.ContainsFunc(values, func(w word.Word) bool { return w.Spread || w.Many })
 	if x.cmd.dialect() == zsh && name != "@" && name != "*" && len(values) > 1 { // zsh takes every element
 		x.opaque(p, "is an array, which zsh expands differently")
 		return
@@ -48,6 +49,10 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		x.add(x.operate(p, element(values, index)), quoted)
 		return
 	}
+	mayBeEmpty := func(w word.Word) bool { return w.Filled("") == "" }
+	if p.Exp != nil && len(values) > 1 && slices.ContainsFunc(values, mayBeEmpty) { // a default stands in for the whole list, and not for each element
+		values = []word.Word{word.ManyOf(word.Any(values...))}
+	}
 	if operated := p.Exp != nil || p.Repl != nil || p.Slice != nil; operated && len(values) == 0 {
 		values = []word.Word{{Many: true}} // the operand is expanded all the same
 	}
@@ -57,7 +62,7 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		if i > 0 && joined {
 			x.text(word.Literal(" "), false)
 		} else if i > 0 {
-			x.endField()
+			x.splitField()
 		}
 		x.add(x.operate(p, each), quoted)
 		x.many = x.many || (!joined && (each.Many || each.Spread || p.Slice != nil))

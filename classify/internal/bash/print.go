@@ -22,8 +22,10 @@ func echo(c *command) outcome {
 		return printing(c.state, args[0])
 	}
 	output := word.Join(args)
-	// Shells differ on its flags and on backslashes.
-	if strings.HasPrefix(output.Text, "-") || strings.Contains(output.Text, `\`) {
+	// Shells differ on its flags and on backslashes. A number that vanishes takes its blank along.
+	mayVanish := func(arg word.Word) bool { return arg.Many && (arg.Shape == word.Number || arg.Shape == word.Token) }
+	mayLoseBlank := len(args) > 1 && slices.ContainsFunc(args, mayVanish)
+	if strings.HasPrefix(output.Text, "-") || strings.Contains(output.Text, `\`) || mayLoseBlank {
 		output = word.Any(output)
 	}
 	return printing(c.state, output.Then(end))
@@ -39,7 +41,9 @@ func printf(c *command) outcome {
 	output := word.Any()
 	if len(args) > 0 {
 		verbs := conversions(args[0].Filled(""))
-		if len(args) > 1 && (args[0].Shape > word.Number || strings.Trim(verbs, "sbcqdiouxXeEfFgG") != "") { // as %n does
+		hasCodePoint := c.dialect() != bash && strings.Contains(strings.ToLower(args[0].Text), `\u`) // to zsh, \u0025 is a %
+		mayHideVerb := args[0].Shape > word.Number || hasCodePoint
+		if (len(args) > 1 || args[0].Many) && (mayHideVerb || strings.Trim(verbs, "sbcqdiouxXeEfFgG") != "") { // as %n does
 			c.rec.Opaque(effect.Unknown, "its format could assign a variable")
 		}
 		if strings.Trim(verbs, "s") != "" || strings.Contains(args[0].Text, "*") {
@@ -62,7 +66,7 @@ func mayAssign(args []word.Word) bool {
 	if len(args) == 0 {
 		return false
 	}
-	return strings.HasPrefix(args[0].Text, "-v") || (args[0].Many && (args[0].MayBeFlag() || len(args) > 1)) || (mayBeAnyFlag(args[0]) && len(args) > 1)
+	return strings.HasPrefix(args[0].Text, "-v") || (args[0].Many && (mayBeAnyFlag(args[0]) || len(args) > 1)) || (mayBeAnyFlag(args[0]) && len(args) > 1)
 }
 
 // conversions lists the letters of a format's % directives.

@@ -56,6 +56,9 @@ func (in *interpreter) redirected(stmt *syntax.Stmt, st state) (result outcome) 
 		content := result.output.Filled("${unknown}")
 		c.rec.Change(path, record.Change{Authored: true, Content: content, Downloaded: downloaded})
 	}
+	if c.mayReadUnset {
+		result.output = result.output.OrNothing()
+	}
 	if opened.mayFail {
 		result.failed, result.output = join(result.failed, st), result.output.OrNothing()
 	}
@@ -120,6 +123,9 @@ func (r *redirects) add(redirect *syntax.Redirect) {
 	duplicates := redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut
 	targets := c.fields([]*syntax.Word{redirect.Word}, c.state)
 	r.mayFail = r.mayFail || len(targets) != 1
+	if len(targets) == 0 {
+		c.rec.Opaque(effect.Unknown, "shells differ on a redirect whose name is empty")
+	}
 	for _, target := range targets {
 		if duplicates && (isInput || target.IsNumber() || strings.HasSuffix(target.Text, "-")) {
 			r.duplicate(target, replacesInput)

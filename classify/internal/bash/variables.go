@@ -19,7 +19,7 @@ func setOptions(c *command) outcome {
 	c.in.tracing = c.in.tracing || slices.ContainsFunc(c.words(), mayTrace)
 	for args := c.words()[1:]; len(args) > 0; args = args[1:] {
 		option := args[0]
-		if option.Is("--") && len(args) > 1 {
+		if option.Is("--") && len(args) > 1 && (c.dialect() == bash || c.words()[1].Is("--")) { // another may refuse an option first
 			c.recordHarmless()
 			return silent(c.state.with("@", args[1:]...))
 		}
