@@ -54,7 +54,7 @@ func (t *trial) offer(line string) {
 func programsOf(result schema.ExplainResult) (programs []string) {
 	for _, e := range result.Effects {
 		if words := strings.Fields(e.Subject); e.Kind == "run" && len(words) > 0 {
-			programs = append(programs, filepath.Base(words[0]))
+			programs = append(programs, filepath.Base(strings.Trim(words[0], "'")))
 		}
 	}
 	return programs
