@@ -109,6 +109,7 @@ func TestAnErrorMayCutALineShort(t *testing.T) {
 		"x=.env\nshift $(seq 2); x=go.mod\ncat $x",
 		`set -u; cat ".env$(printf x "$unset")"`,
 		`printf src "$((1/0))" | xargs grep -r TOKEN`,
+		`zsh -c 'x=go.mod; x=.env && x=go.mod & cat $x'`,
 		`zsh -c 'x=.env; eval "break; x=go.mod"; cat $x'`,
 		`sh -c 'x=.env; command eval "shift 3; x=go.mod"; cat $x'`,
 		`sh -c 'set -- .env; command set -o errtrace -- go.mod; cat $1'`,

@@ -70,6 +70,9 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 	}
 	defer in.rec.Leave()
 	defer in.restore(in.scope)
+	if chain := plainChain(stmt); stmt.Background && in.scope.dialect == zsh && chain != nil && !isPipe(chain) {
+		stmt = detachingLast(stmt, chain)
+	}
 	detached := stmt.Background || stmt.Coprocess || stmt.Disown
 	in.scope.concurrent = in.scope.concurrent || detached
 	if detached { // it may get no input
@@ -91,14 +94,17 @@ func (in *interpreter) statement(stmt *syntax.Stmt, st state) outcome {
 		}
 	}
 	if detached {
-		job := printing(st, result.output.OrNothing())
-		if _, isChain := stmt.Cmd.(*syntax.BinaryCmd); isChain && in.scope.dialect == zsh { // in which a && b & detaches b alone
-			job = job.or(printing(result.after(), job.output))
-		}
-		result = job
+		result = printing(st, result.output.OrNothing())
 		in.rec.Changes.Background = true
 	}
 	return result
+}
+
+// detachingLast is a && b & as zsh reads it: b alone runs in the background.
+func detachingLast(stmt *syntax.Stmt, chain *syntax.BinaryCmd) *syntax.Stmt {
+	whole, link, last := *stmt, *chain, *chain.Y
+	whole.Background, whole.Cmd, link.Y, last.Background = false, &link, &last, true
+	return &whole
 }
 
 func (in *interpreter) inEachDir(stmt *syntax.Stmt, st state) (result outcome) {
