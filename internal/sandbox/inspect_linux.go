@@ -25,7 +25,19 @@ func (b *broker) serves(port int) bool {
 }
 
 func listensOutside(port int) bool {
-	return hasListener(port, func(table string) string { return readText("/proc/net/" + table) })
+	return !isFree(port) && hasListener(port, func(table string) string { return readText("/proc/net/" + table) })
+}
+
+// isFree reports whether a port can be bound on every address. That spares the kernel's tables, which take 15 ms to print.
+func isFree(port int) bool {
+	fd, err := unix.Socket(unix.AF_INET6, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	return unix.SetsockoptInt(fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0) == nil &&
+		unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1) == nil && // so that a server can still start just then
+		unix.Bind(fd, &unix.SockaddrInet6{Port: port}) == nil
 }
 
 func (b *broker) hasJobs() bool {

@@ -110,7 +110,7 @@ func (r *root) addTemporary() (err error) {
 	for _, folder := range r.Temporary {
 		if tree, isMounted := r.shared.temporary[folder]; isMounted {
 			err = errors.Join(os.MkdirAll("."+folder, 0o755), attach(tree, unix.AT_FDCWD, "."+folder), unix.Close(tree))
-		} else if err = mountNew("tmpfs", folder, noPrivileges, "mode=1777"); err == nil {
+		} else if err = mountScratch(folder, "mode=1777"); err == nil {
 			r.shared.temporary[folder], err = clone(unix.AT_FDCWD, "."+folder, writable)
 		}
 		if err != nil {
@@ -136,7 +136,7 @@ func (r *root) addPrivate() error {
 // addCaches keeps the overlays' changes in memory. So they end with the keeper, and no two overlays can share them.
 func (r *root) addCaches() error {
 	const layers = "/.layers"
-	if err := mountNew("tmpfs", layers, noPrivileges, "mode=700"); err != nil {
+	if err := mountScratch(layers, "mode=700"); err != nil {
 		return err
 	}
 	for i, cache := range r.Caches {
@@ -207,6 +207,15 @@ func show(file string, attributes uint64) error {
 		return err
 	}
 	return failed("show", file, attach(tree, unix.AT_FDCWD, "."+file))
+}
+
+// mountScratch gives large files large pages, where the kernel has them. Linking and starting a test program then takes
+// no more page faults than on a disk.
+func mountScratch(folder, options string) error {
+	if mountNew("tmpfs", folder, noPrivileges, options+",huge=within_size") == nil {
+		return nil
+	}
+	return mountNew("tmpfs", folder, noPrivileges, options)
 }
 
 func mountNew(kind, folder string, flags uintptr, options string) error {
