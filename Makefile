@@ -58,7 +58,7 @@ test-sandbox:
 bench-sandbox:
 	go test -run '^$$' -bench Confined -benchtime 101x ./integration
 	PERMIT_NEED_SANDBOX=1 go test -run '^$$' -bench 'Start|LargeProject' -benchtime 201x ./internal/sandbox
-	PERMIT_NEED_SANDBOX=1 go test -run '^$$' -bench Suite -benchtime 15x ./internal/sandbox -real
+	PERMIT_NEED_SANDBOX=1 go test -run '^$$' -timeout 30m -bench Suite -benchtime 45x ./internal/sandbox -real
 
 # The Windows build's tests, under Wine. See docs/windows.md.
 .PHONY: test-windows
