@@ -30,8 +30,9 @@ var jumbleRules = grammar{
 	"jumble": {"‹piece›‹piece›", "‹piece›‹piece›‹piece›", "‹piece›‹piece›‹piece›‹piece›", "‹jumble›‹jumble›"},
 	"piece": {
 		"‹sign›", "‹sign›", "‹sign›", "‹name›", "‹name›", "‹value›", "‹value›", `"‹piece›‹piece›"`, "'‹piece›‹piece›'", "$'‹piece›‹piece›'", `\‹sign›`,
-		"{‹piece›,‹piece›}", "{‹name›..‹name›}", "[‹piece›‹piece›]", "${‹sign›f}", "${f‹sign›‹piece›}", "${e:‹sign›‹piece›}", "$‹sign›f", "$f‹sign›‹name›",
+		"{‹piece›,‹piece›}", "{‹name›..‹name›}", "[‹piece›‹piece›]", "${‹sign›f}", "${f‹sign›‹piece›}", "${g‹trim›}", "${e:‹sign›‹piece›}", "$‹sign›f", "$f‹sign›‹name›",
 	},
+	"trim":  {"%‹name›", "#‹name›", "%*‹name›", "#*‹name›", "%%‹name›*", "##*‹name›", "%.*", "##*"},
 	"sign":  append(strings.Fields(`! # $ % & ( ) * + , - . / : ; < = > ? @ [ \ ] ^ { | } ~ ' " `+"`"), " ", "\t", "\n"),
 	"name":  {"a", "c", "e", "h", "n", "0", "1", "01", "é", "src", "README.md", "data", ".."},
 	"value": {"$e", "$f", "$g", "${e}", "${f}", "${g}", `"$g"`, `""`, "$1", "$@", "$*", "$PWD"},

@@ -109,7 +109,7 @@ func TestWordsAreExpandedAsBashDoes(t *testing.T) {
 		`v='x y'; touch $v "$v"`:             "x x y y",
 		`touch {x,y}.{1..2}`:                 "x.1 x.2 y.1 y.2",
 		`touch a/* 'a/*'`:                    "a/* a/b",
-		`v=a/x.go; touch ${v%.go} ${v#*/}`:   "?",
+		`v=a/x.go; touch ${v%.go} ${v#*/}`:   "a/x x.go",
 		`v=(x y); v+=(z); touch "${v[2]}"`:   "z",
 		`touch "$(echo x)" "$(dirname a/y)"`: "a x",
 	})

@@ -8,6 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"permit-rpc/classify/internal/word"
+	"permit-rpc/classify/pattern"
+	"permit-rpc/internal/lazy"
 )
 
 // parameter expands $name and ${name…}.
@@ -150,7 +152,32 @@ func (x *expansion) operate(p *syntax.ParamExp, value word.Word) word.Word {
 			return operand
 		}
 		return word.Either(value, operand)
+	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		if p.Exp.Word != nil && plainPattern().MatchString(p.Exp.Word.Lit()) && value.IsKnown() && len(value.Text) < 512 {
+			return word.Literal(trim(value.Text, operand.Text, p.Exp.Op)).TaintedBy(value)
+		}
 	default:
-		return unknown.TaintedBy(operand)
 	}
+	return unknown.TaintedBy(operand)
+}
+
+// plainPattern is one that every shell and locale reads alike, as in ${f%.go} and ${f##*/}.
+var plainPattern = lazy.Regexp(`^[\w./*-]+$`)
+
+func trim(text, wildcard string, operator syntax.ParExpOperator) string {
+	fromEnd := operator == syntax.RemSmallSuffix || operator == syntax.RemLargeSuffix
+	longest := operator == syntax.RemLargePrefix || operator == syntax.RemLargeSuffix
+	for length := range len(text) + 1 {
+		if longest {
+			length = len(text) - length
+		}
+		cut, kept := text[:length], text[length:]
+		if fromEnd {
+			cut, kept = text[len(text)-length:], text[:len(text)-length]
+		}
+		if pattern.Wildcard(wildcard, cut) {
+			return kept
+		}
+	}
+	return text
 }
