@@ -51,8 +51,8 @@ func namesCode(name string) bool {
 	return roleOf(name) == commandRole || (field{"code", "source_code", "sourceCode"}).matches(name) || endsIn(name, "script")
 }
 
-// steers reports whether an argument is named like something to run, like what is given to that, or like a filter of files.
-func steers(name string) bool {
+// namesCodeOrOptions reports whether an argument is named like something to run, like what is given to that, or like a filter of files.
+func namesCodeOrOptions(name string) bool {
 	return namesCode(name) || namesEnvironment(name) || endsIn(name,
 		"program", "executable", "interpreter", "shell", "exec", "stdin", "arg", "argument", "flag", "option",
 		"glob", "include", "filter", "pattern")
