@@ -2,9 +2,14 @@ package classify
 
 import (
 	"encoding/pem"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"permit-rpc/classify/effect"
 )
 
 func TestCommonSecretNames(t *testing.T) {
@@ -80,6 +85,31 @@ func TestWhatLosesNothingIsNoDanger(t *testing.T) {
 			xargs --help
 			xxd --help`,
 	})
+}
+
+func TestGitDiffShowsUntrackedFilesWhenItComparesFolders(t *testing.T) {
+	p := newProject(t)
+	p.write(t, ".git/config", "")
+	p.expect(t, "read", "git diff docs .")
+	p.expect(t, "read", "git -C src diff ../docs "+p.Root)
+	p.expect(t, "sensitive", "git diff ../"+filepath.Base(p.Root)+"/docs .")
+	p.expect(t, "sensitive", "git -C .git diff ../docs ..")
+	p.write(t, ":!/a", "")
+	p.expect(t, "secret", "git diff /dev/null ':!/../.env'")
+	if err := os.RemoveAll(filepath.Join(p.Root, ".git")); err != nil {
+		t.Fatal(err)
+	}
+	p.expect(t, "sensitive", "git diff docs . '*'")
+}
+
+func TestGitLogFindsTheFileOfALineRangeFromTheWorkingDirectory(t *testing.T) {
+	p := newProject(t)
+	p.write(t, ".git/config", "")
+	for _, line := range []string{"git -C src log -L 1,2:main.go", "git -C src log -L :main:main.go", "git -C src show -L '/a:b/,+1:main.go'"} {
+		if !slices.ContainsFunc(p.effects(line), func(e *effect.Effect) bool { return e.Subject == p.Root+"/src/main.go" }) {
+			t.Errorf("%s: a path rule would miss src/main.go", line)
+		}
+	}
 }
 
 func TestGitGrepMeetsOnlyWhatIsTracked(t *testing.T) {

@@ -128,6 +128,9 @@ func (r *reader) isInfo() bool {
 	if slices.ContainsFunc(r.words[1:], func(w word.Word) bool { return strings.Contains(w.Text, "/") }) {
 		return false // a wildcard took a file or a URL for a subcommand
 	}
+	if slices.Contains(r.leaf().info, "none") {
+		return false
+	}
 	// A plain reader or editor either knows these two, or stops at them.
 	isPlainTool := len(r.levels) == 1 && !r.result.HasSubcommands && r.leaf().plain.class >= effect.Edit &&
 		r.leaf().style != "text"

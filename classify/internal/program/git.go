@@ -9,8 +9,10 @@ import (
 	"permit-rpc/classify/internal/catalog"
 	"permit-rpc/classify/internal/place"
 	"permit-rpc/classify/internal/record"
+	"permit-rpc/classify/internal/set"
 	"permit-rpc/classify/internal/word"
 	"permit-rpc/classify/pattern"
+	"permit-rpc/internal/syspath"
 )
 
 // usePathspec records an operand of git, which is a revision, a path, a pattern, or REV:path.
@@ -21,6 +23,8 @@ func usePathspec(c *call, use catalog.Use) {
 	if discards {
 		c.inv.AddDanger("git-discard")
 	}
+	compares := !how.NamesOnly && comparesFiles(c)
+	how.Recursive = compares
 	if use.Word.Shape > word.Token {
 		if changes {
 			how.Amend = func(e *effect.Effect) {
@@ -49,6 +53,11 @@ func usePathspec(c *call, use catalog.Use) {
 		}
 	}
 	paths := pathsOf(c.cmd, use.Word)
+	if compares && use.Word.IsKnown() {
+		paths = set.Add(paths, use.Word.Text)
+	} else if use.Flag == "-L" { // unlike REV:path, its file starts from the working directory
+		paths = pathsOfLineRange(use.Word)
+	}
 	if isPath, _ := followsDashes(c, use); isPath && shows && len(paths) == 0 && use.Word.IsKnown() && !isExclusion(use.Word.Text) {
 		paths = append(paths, use.Word.Text) // a file that only the history has
 	}
@@ -56,7 +65,6 @@ func usePathspec(c *call, use catalog.Use) {
 		paths = append(paths, repositoryOf(c.cmd))
 	}
 	for _, path := range paths {
-		how.Recursive = !how.NamesOnly && comparesFolders(c)
 		c.rec.Touch(word.Literal(path), how)
 		wildcard := strings.IndexAny(path, "*?[")
 		if wildcard < 0 {
@@ -151,23 +159,40 @@ func impliedRead(path string) catalog.Use {
 	return catalog.Use{Role: catalog.Read, Word: word.Literal(path), Index: catalog.Implied}
 }
 
-// comparesFolders reports whether git diff acts as with --no-index: it is given two paths, and there is no repository or
-// one of them lies outside it. It then shows untracked files too.
-func comparesFolders(c *call) bool {
-	uses, view := c.inv.Uses, c.cmd.view()
-	if action := c.rec.Facts.Action(); len(uses) < 2 || len(action) != 2 || action[1] != "diff" {
+// comparesFiles reports whether git diff may act as with --no-index: there is no repository, or one of two paths lies outside it.
+// Its operands are then plain paths, and it shows untracked files too.
+func comparesFiles(c *call) bool {
+	if action := c.rec.Facts.Action(); len(action) != 2 || action[1] != "diff" {
 		return false
 	}
-	last := len(uses) - 1 // the operands come after the values of flags
-	if uses[last-1].Flag != "" || (last > 1 && uses[last-2].Flag == "") {
-		return false
+	var operands []word.Word
+	for _, use := range c.inv.Uses {
+		if use.Flag == "" {
+			operands = append(operands, use.Word)
+		}
 	}
-	first, second := c.rec.Resolve(uses[last-1].Word.Text), c.rec.Resolve(uses[last].Word.Text)
+	view := c.cmd.view()
+	mayExist := func(w word.Word) bool {
+		path := c.rec.Resolve(w.Text)
+		return w.Shape == word.Names || view.Exists(path) || c.rec.MayHaveMadeFolder(path)
+	}
 	top := view.Repository(c.rec.Dir.Real)
-	if top == "" {
-		return view.Exists(first) && view.Exists(second)
+	if top == "" { // further operands are patterns
+		return len(operands) >= 2 && mayExist(operands[0]) && mayExist(operands[1])
 	}
-	return !place.Within(top, first) || !place.Within(top, second)
+	isOutside := func(w word.Word) bool { return isOutsideWorkTree(c, top, w.Text) }
+	return len(operands) == 2 && slices.ContainsFunc(operands, isOutside)
+}
+
+// isOutsideWorkTree also goes by the spelling, as git does: ../project is outside, and so is everything as seen from .git.
+func isOutsideWorkTree(c *call, top, path string) bool {
+	dir, spelled := c.rec.Dir.Real, path
+	if !syspath.Host.IsRooted(path) {
+		spelled = dir + "/" + path
+	}
+	below, startsAtTop := strings.CutPrefix(filepath.ToSlash(spelled)+"/", filepath.ToSlash(top)+"/")
+	climbsOut := strings.HasPrefix(filepath.ToSlash(filepath.Clean("./"+below))+"/", "../")
+	return !startsAtTop || climbsOut || !place.Within(top, c.rec.Resolve(path)) || place.Within(filepath.Join(top, ".git"), dir)
 }
 
 // markChangedByGit says that git changes the effect's file, or those in its folder that match the glob.

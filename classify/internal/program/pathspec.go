@@ -61,6 +61,16 @@ func readingsOfPathspec(c *Command, operand string) (paths []string) {
 	return paths
 }
 
+// pathsOfLineRange gives the files that -L RANGE:FILE may name. Either part may hold colons.
+func pathsOfLineRange(value word.Word) (paths []string) {
+	for _, text := range [...]string{value.Sample(), value.Filled("")} {
+		for _, rest, found := strings.Cut(strings.TrimPrefix(text, ":"), ":"); found; _, rest, found = strings.Cut(rest, ":") {
+			paths = set.Add(paths, rest)
+		}
+	}
+	return paths
+}
+
 // namesPath tells a path from a revision.
 func namesPath(c *Command, text string) bool {
 	isSecret := !strings.Contains(text, ":") && place.IsSecretName(filepath.Base(text))
