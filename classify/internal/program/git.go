@@ -165,23 +165,27 @@ func comparesFiles(c *call) bool {
 	if action := c.rec.Facts.Action(); len(action) != 2 || action[1] != "diff" {
 		return false
 	}
-	var operands []word.Word
+	view := c.cmd.view()
+	top := view.Repository(c.rec.Dir.Real)
+	operands, known, paths, leaves := 0, 0, 0, false
 	for _, use := range c.inv.Uses {
-		if use.Flag == "" {
-			operands = append(operands, use.Word)
+		if use.Flag != "" {
+			continue
+		}
+		operands++
+		if use.Word.IsKnown() { // any other may come to nothing
+			known++
+		}
+		if top != "" {
+			leaves = leaves || isOutsideWorkTree(c, top, use.Word.Text)
+		} else if path := c.rec.Resolve(use.Word.Text); use.Word.Shape == word.Names || view.Exists(path) || c.rec.MayHaveMadeFolder(path) {
+			paths++
+		}
+		if top != "" && known > 2 {
+			return false
 		}
 	}
-	view := c.cmd.view()
-	mayExist := func(w word.Word) bool {
-		path := c.rec.Resolve(w.Text)
-		return w.Shape == word.Names || view.Exists(path) || c.rec.MayHaveMadeFolder(path)
-	}
-	top := view.Repository(c.rec.Dir.Real)
-	if top == "" { // further operands are patterns
-		return len(operands) >= 2 && mayExist(operands[0]) && mayExist(operands[1])
-	}
-	isOutside := func(w word.Word) bool { return isOutsideWorkTree(c, top, w.Text) }
-	return len(operands) == 2 && slices.ContainsFunc(operands, isOutside)
+	return paths >= 2 || (leaves && operands >= 2) // with no repository, further operands are patterns
 }
 
 // isOutsideWorkTree also goes by the spelling, as git does: ../project is outside, and so is everything as seen from .git.
