@@ -148,3 +148,35 @@ func TestALoopDropsNoEffectThatReachesFurther(t *testing.T) {
 		}
 	}
 }
+
+func TestAWildcardMeetsWhatWasRemovedAndThenMade(t *testing.T) {
+	p := newProject(t)
+	for _, line := range []string{"touch docs/x; tee docs/*", "rm -f docs/x; touch docs/x; tee docs/*"} {
+		isOfTee := func(e *effect.Effect) bool { return e.Subject == p.Root+"/docs/x" && e.Part.Text == "tee docs/*" }
+		if !slices.ContainsFunc(p.effects(line), isOfTee) {
+			t.Errorf("in %q, the wildcard does not match docs/x", line)
+		}
+	}
+}
+
+func TestAListingMeetsALinkThatWasMovedThere(t *testing.T) {
+	p := newProject(t)
+	p.link(t, "docs/out", p.Home+"/other")
+	p.expect(t, "outside", "mv docs/out src/x.go; find src -name '*.go' -exec sed -i s/a/b/ {} +")
+	p.expect(t, "outside", "mv docs/out src/x; find -L src")
+	p.expect(t, "edit", "mv docs/out logs/x.go; find src -name '*.go' -exec sed -i s/a/b/ {} +")
+}
+
+func TestASearchMeetsASecretThatWasMovedThere(t *testing.T) {
+	p := newProject(t, "api/.env")
+	p.expect(t, "outside", "mv api src/; grep -r KEY src")
+	p.expect(t, "edit", "mv docs src/; grep -r KEY src")
+	p.expect(t, "edit", "mv api src/; grep -r KEY docs")
+}
+
+func TestAProtectedFileIsNoLessSoForBeingListed(t *testing.T) {
+	p := newProject(t, ".claude/settings.json")
+	p.expect(t, "guarded", "find .claude -type f | xargs npx prettier --write")
+	p.expect(t, "guarded", "npm run fix -- $(find . -name settings.json)")
+	p.expect(t, "project", "find . -name '*.ts' | xargs npx prettier --write")
+}

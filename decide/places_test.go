@@ -111,6 +111,28 @@ func TestAToolDoesNotEmptyAScratchFolderWithOtherFiles(t *testing.T) {
 	)
 }
 
+func TestAFolderDoesNotHideWhatAPlaceLeavesOut(t *testing.T) {
+	w := newPlacesWorld(t, "")
+	w.environ = append(w.environ, "GOMODCACHE="+w.base+"/disk/modules", "NVM_DIR="+w.base+"/lib/ci/.nvm")
+	for _, name := range []string{
+		"tmp/work/checkout/.git/HEAD", "tmp/work/checkout/a.go", "home/.cargo/registry/src/a/lib.rs", "disk/modules/a@v1/a.go",
+		"lib/ci/.nvm/versions/node/v22/etc/npmrc", "lib/ci/.nvm/versions/node/v22/lib/a.js",
+	} {
+		w.write(name, "text\n")
+	}
+	w.expectAll("ask", `
+		find /TMP/dir -type f | xargs pytest
+		find ~/.cargo/registry/src -name '*.rs' | xargs rustfmt
+		gofmt -w /TMP/work
+		grep -r text `+w.base+`/disk/modules
+		grep -r text `+w.base+`/lib/ci/.nvm/versions/node/v22`)
+	w.expectAll("allow", `
+		find /TMP/dir -type f | xargs wc -l
+		gofmt -w /TMP/dir
+		grep -r text `+w.base+`/disk/modules/a@v1
+		grep -r text `+w.base+`/lib/ci/.nvm/versions/node/v22/lib`)
+}
+
 func TestWhatLiesBesideAProjectInTheTemporaryFolderIsNoScratch(t *testing.T) {
 	w := newWorld(t, `"mode": "auto"`)
 	w.expect("touch ../beside", "ask workspace", "cat ../state/config.json", "ask workspace")

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -19,6 +21,12 @@ type ignoreRule struct {
 // searchIgnoreFiles are those that ripgrep and its kin heed. The others outrank git's.
 var searchIgnoreFiles = [...]string{".gitignore", ".ignore", ".rgignore"}
 
+// IsIgnoreFile reports whether a file decides what a search leaves out.
+func IsIgnoreFile(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return slices.Contains(searchIgnoreFiles[:], name) || (name == "exclude" && strings.EqualFold(filepath.Base(filepath.Dir(path)), "info"))
+}
+
 // ignored reports whether the .gitignore files of a path's repository cover it.
 func (g *gitView) ignored(path string, isFolder bool) bool {
 	if !g.view.Exists(child(g.view.RootOf(path), ".git")) {
@@ -30,10 +38,24 @@ func (g *gitView) ignored(path string, isFolder bool) bool {
 
 // unignored reports whether an ignore file takes the path back, which makes ripgrep search it though it is hidden or ignored.
 func (g *gitView) unignored(path string, isFolder bool) bool {
-	return slices.ContainsFunc(searchIgnoreFiles[:], func(name string) bool {
-		rule := g.ruleFor(name, path, isFolder)
-		return rule != nil && rule.negated
+	return g.excludeRuleFor(path, isFolder).takesBack() || slices.ContainsFunc(searchIgnoreFiles[:], func(name string) bool {
+		return g.ruleFor(name, path, isFolder).takesBack()
 	})
+}
+
+func (r *ignoreRule) takesBack() bool { return r != nil && r.negated }
+
+// excludeRuleFor finds the rule that decides in the repository's own info/exclude.
+func (g *gitView) excludeRuleFor(path string, isFolder bool) *ignoreRule {
+	top := g.view.Repository(filepath.Dir(path))
+	if top == "" {
+		return nil
+	}
+	gitDir := child(top, ".git")
+	if !g.view.IsFolder(gitDir) && g.view.GitDir != "" { // worktrees share it
+		gitDir = g.view.GitDir
+	}
+	return lastMatch(g.ignoreRules(filepath.Join(gitDir, "info", "exclude")), filepath.ToSlash(path[len(top)+1:]), isFolder)
 }
 
 // ruleFor finds the rule that decides: the last one in the nearest file of this name.
@@ -90,21 +112,29 @@ func (g *gitView) ignoreRules(file string) []ignoreRule {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		text = []byte("!*") // a file that cannot be read may un-ignore anything
 	}
+	isHeeded := true
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+		isHeeded = isHeeded && utf8.ValidString(line) // ripgrep reads no further
 		line = strings.TrimRight(line, " \r\n")
-		if line == "" || line[0] == '#' {
-			continue
+		if line != "" && line[0] != '#' && (isHeeded || line[0] == '!') {
+			rules = append(rules, parseIgnoreRule(line))
 		}
-		var rule ignoreRule
-		line, rule.negated = strings.CutPrefix(line, "!")
-		line, rule.foldersOnly = strings.CutSuffix(line, "/")
-		rule.anchored = strings.Contains(line, "/")
-		rule.pattern = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`) // git has no alternatives
-		rules = append(rules, rule)
 	}
 	if g.ignores == nil {
 		g.ignores = map[string][]ignoreRule{}
 	}
 	g.ignores[file] = rules
 	return rules
+}
+
+func parseIgnoreRule(line string) (rule ignoreRule) {
+	line, rule.negated = strings.CutPrefix(line, "!")
+	isReadAlike := !strings.Contains(line, "{") && IsSimpleGlob(line) && strings.TrimRightFunc(line, unicode.IsSpace) == line
+	if rule.negated && !isReadAlike { // git and ripgrep differ on what it takes back
+		return ignoreRule{pattern: "*", negated: true}
+	}
+	line, rule.foldersOnly = strings.CutSuffix(line, "/")
+	rule.anchored = strings.Contains(line, "/")
+	rule.pattern = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`) // git has no alternatives
+	return rule
 }

@@ -80,5 +80,5 @@ func (v *View) isNoteUse(a Access, e *effect.Effect) bool {
 	}
 	folder := v.beside.notes[at]
 	isNote := filepath.Ext(e.Subject) == ".md" || e.Subject == folder.path
-	return a.Kind == effect.Write && folder.writable && isNote && !a.Recursive
+	return a.Kind == effect.Write && folder.writable && isNote && !a.Recursive && (!a.Walks || !e.Folder)
 }

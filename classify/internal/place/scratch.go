@@ -94,7 +94,7 @@ func (v *View) isScratchUse(a Access, e *effect.Effect) bool {
 	switch {
 	case !v.IsScratch(e.Subject):
 		return false
-	case !a.Recursive || !e.Folder:
+	case (!a.Recursive && !a.Walks) || !e.Folder:
 		return true
 	case a.Kind == effect.Delete && !a.Moved: // a whole folder may hold what an earlier call moved there
 		return false

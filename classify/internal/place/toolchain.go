@@ -35,7 +35,7 @@ func (p *Place) isToolchainSource(path string, searched bool) bool {
 	if name := filepath.Base(slashed); name == "npmrc" || name == "pip.conf" || name == "settings.xml" || hasSegments(slashed, "/cache/vcs") {
 		return false
 	}
-	if searched && mayHoldRegistrySettings(slashed) {
+	if searched && p.mayHoldRegistrySettings(slashed) {
 		return false
 	}
 	return IsActivationScript(path, p.Home) || slices.ContainsFunc(p.beside.toolchains, func(folder string) bool {
@@ -46,11 +46,16 @@ func (p *Place) isToolchainSource(path string, searched bool) bool {
 }
 
 // mayHoldRegistrySettings picks the top of Go's module cache, and an installed version as a whole, which has an etc folder.
-func mayHoldRegistrySettings(folder string) bool {
-	isIn := func(name string) bool { return hasSegments(folder, name) }
-	isInstallation := slices.ContainsFunc([]string{"/.nvm/versions", "/.pyenv/versions", "/versions/node", "/installs"}, isIn)
-	return strings.HasSuffix(folder, "/mod") || strings.HasSuffix(folder, "/mod/cache") ||
-		(isInstallation && !slices.ContainsFunc([]string{"/lib", "/include", "/src"}, isIn))
+func (p *Place) mayHoldRegistrySettings(folder string) bool {
+	top := strings.TrimSuffix(folder, "/cache")
+	if strings.HasSuffix(top, "/mod") || top == p.os().Fold(p.resolvedBelow(p.folderFrom("GOMODCACHE", ""), ".")) {
+		return true
+	}
+	return slices.ContainsFunc([]string{"/.nvm/versions/", "/.pyenv/versions/", "/versions/node/", "/installs/"}, func(versions string) bool {
+		_, inner, found := strings.Cut(folder+"/", versions) // a /lib further up, as in /var/lib/ci, is not the installation's
+		isIn := func(name string) bool { return hasSegments("/"+inner, name) }
+		return found && !slices.ContainsFunc([]string{"/lib", "/include", "/src"}, isIn)
+	})
 }
 
 func (p *Place) toolchainFolders() (folders []string) {

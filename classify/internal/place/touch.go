@@ -20,6 +20,8 @@ type Access struct {
 	// Recursive says that all below a folder is used as well, as far as Filter lets through.
 	Recursive bool
 	Filter    Filter
+	// Walks says that a write to a folder is one to the files below it, while the folder itself stays.
+	Walks bool
 	// Entry says that a symlink at the end of the path is not followed.
 	Entry bool
 	// Linked says that a link to the path is made, through which it can be changed later.

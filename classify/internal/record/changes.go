@@ -20,6 +20,8 @@ type Changes struct {
 	Background bool
 
 	byPath map[string]Change
+	// ignoreFiles says that a search may no longer leave out what the disk says it does.
+	ignoreFiles bool
 	// children has the folders that hold a changed path, with the names by which they lead there.
 	children map[string][]string
 }
@@ -46,6 +48,8 @@ type Change struct {
 	// racing says that it may come about at any time. madeBy is the first command to make it.
 	racing bool
 	madeBy maker
+	// mayBeMade says that the line does more than remove it, so it is among its folder's children.
+	mayBeMade bool
 }
 
 // maker tells commands apart. Those that one find runs all start where it does.
@@ -65,13 +69,13 @@ func (c *Command) Change(path string, made Change) {
 		}
 		old.madeBy = maker{c.Part.Start, c.Part.Text}
 	}
-	changes.put(path, !seen && !made.Removed, Change{
+	changes.put(path, !old.mayBeMade && !made.Removed, Change{
 		Authored: old.Authored || made.Authored, Downloaded: old.Downloaded || made.Downloaded,
 		MayBeLink: old.MayBeLink || made.MayBeLink, Filled: old.Filled || made.Filled, Removed: old.Removed || made.Removed,
 		Worktree: old.Worktree || made.Worktree, Content: cmp.Or(made.Content, old.Content), madeBy: old.madeBy,
 		Valued: old.Valued || made.Valued, Brought: old.Brought || made.Brought,
 		Moved: old.Moved || made.Moved, Rewritten: old.Rewritten || made.Rewritten,
-		racing: old.racing || c.Concurrent || changes.Background,
+		racing: old.racing || c.Concurrent || changes.Background, mayBeMade: old.mayBeMade,
 	})
 	writesBuildFile := made.Authored && place.IsBuildFile(path)
 	writesSource := made.Content != "" && place.IsSourceFile(path) && view.Inside(path)
@@ -87,7 +91,9 @@ func (l *Changes) put(path string, isNew bool, made Change) {
 	if l.byPath == nil {
 		l.byPath, l.children = map[string]Change{}, map[string][]string{}
 	}
+	made.mayBeMade = made.mayBeMade || isNew
 	l.byPath[keyOf(path)] = made
+	l.ignoreFiles = l.ignoreFiles || place.IsIgnoreFile(path)
 	for dir := filepath.Dir(path); isNew && dir != path; dir, path = filepath.Dir(dir), dir {
 		isNew = l.children[keyOf(dir)] == nil
 		l.children[keyOf(dir)] = append(l.children[keyOf(dir)], filepath.Base(path))
@@ -103,6 +109,14 @@ func (l *Changes) racing() (early Changes, found bool) {
 		}
 	}
 	return early, early.Len() > 0
+}
+
+// widen gives what a search leaves out once the line has changed an ignore file, which can take back even a hidden name.
+func (l *Changes) widen(filter place.Filter) place.Filter {
+	if l.ignoreFiles {
+		filter.SkipHidden, filter.SkipIgnored = false, false
+	}
+	return filter
 }
 
 // Len is the number of changed paths.
@@ -231,6 +245,8 @@ func (c *Command) mayHoldMoved(path string) bool {
 	return c.Recorder.Changes.byPath[keyOf(path)].MayBeLink || c.holdsNewLink(path)
 }
 
+const linkedInto = "something was linked or moved into it earlier in the call"
+
 // holdsNewLink reports whether a recursive read of the folder could meet something that the line moved or linked there.
 func (c *Command) holdsNewLink(dir string) bool {
 	changes := &c.Recorder.Changes
@@ -240,6 +256,25 @@ func (c *Command) holdsNewLink(dir string) bool {
 	isNewLink := c.newLinks()
 	for path := range changes.byPath {
 		if place.Within(dir, path) && isNewLink(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayMoveSecretInto reports whether the line brings a folder into this one, and moves one that holds a secret.
+func (c *Command) mayMoveSecretInto(dir string) bool {
+	view, changes := c.Recorder.View, &c.Recorder.Changes
+	if changes.children[keyOf(dir)] == nil || !changes.anyIn(dir, func(made Change) bool { return made.Brought }) {
+		return false
+	}
+	found := false
+	findSecret := func(path string, isFolder bool) bool {
+		found = view.IsSecret(path, isFolder)
+		return !found
+	}
+	for path, made := range changes.byPath {
+		if made.Moved && view.IsFolder(path) && (!view.Walk(path, place.Filter{}, findSecret) || found) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,7 @@ func (c *Command) TouchIfPath(w word.Word, class effect.Class) *effect.Effect {
 			c.Reach(w, effect.Network)
 			return nil
 		}
-		return c.Touch(w, Use{Kind: effect.Read})
+		return c.Touch(w, c.useOfUnknown(w, class))
 	}
 	if !w.IsKnown() { // its holes may stay empty
 		c.TouchIfPath(word.Literal(w.Filled("")), class)
@@ -51,6 +52,20 @@ func (c *Command) TouchIfPath(w word.Word, class effect.Class) *effect.Effect {
 			e.Place = ""
 		}
 	}})
+}
+
+// useOfUnknown holds listed paths to what holds for one that is spelled out: the program may run them or write them.
+func (c *Command) useOfUnknown(w word.Word, class effect.Class) Use {
+	if w.Listing == nil || class >= effect.RemoteRead {
+		return Use{Kind: effect.Read}
+	}
+	view, filter := c.Recorder.View, w.Listing.Filter
+	return Use{Kind: effect.Read, NoPlace: true, Amend: func(e *effect.Effect) {
+		// All of an ordinary folder says no more than the folder's own name would.
+		if len(filter.Include) > 0 || view.GuardWhole(e.Subject) != "" {
+			e.Guard = cmp.Or(view.Guard(e.Subject), guardAmong(view, e.Subject, filter))
+		}
+	}}
 }
 
 // pathAtStart drops what a tool reads for itself. A pattern such as src/**/*.js or ./api/... stands for its folder, and

@@ -29,7 +29,7 @@ type listedUse struct {
 }
 
 func touchListed(c *Command, names word.Word, use Use) {
-	l := listedUse{c, c.Recorder.View, names.Listing, use, names.Listing.Filter}
+	l := listedUse{c, c.Recorder.View, names.Listing, use, c.Recorder.Changes.widen(names.Listing.Filter)}
 	if use.Recursive && !l.listing.FilesOnly { // a folder among them brings all that is in it
 		l.filter = place.Filter{OpenLinks: true, FollowLinks: use.Filter.FollowLinks}
 	}
@@ -52,6 +52,7 @@ func touchListed(c *Command, names word.Word, use Use) {
 		case effect.Read:
 			c.Touch(word.Literal(folder), Use{
 				Kind: effect.Read, NamesOnly: use.NamesOnly, Recursive: true, Filter: l.filter, Amend: use.Amend,
+				Linked: use.Linked, NoPlace: use.NoPlace,
 			})
 		case effect.Delete:
 			l.delete(folder)
@@ -74,6 +75,8 @@ func (l *listedUse) whyUnreliable(folder string) (why string) {
 	switch {
 	case slices.ContainsFunc(changes.Below(folder), l.isMisleading) || changes.hidesNamesIn(folder):
 		return "the call itself makes files there"
+	case l.use.Kind == effect.Write && l.command.holdsNewLink(folder):
+		return linkedInto
 	case l.command.IsDisplaced("."):
 		return displaced
 	case slices.ContainsFunc(l.listing.Starts, l.holdsMisleading):
@@ -131,7 +134,7 @@ func (l *listedUse) write(folder string) {
 		l.command.Change(folder, Change{Authored: isAuthored, Rewritten: isAuthored})
 	}
 	complete := l.view.Walk(folder, l.filter, func(path string, isFolder bool) bool {
-		if isAuthored && place.IsBuildFile(path) {
+		if isAuthored && (place.IsBuildFile(path) || place.IsIgnoreFile(path)) {
 			l.command.Change(path, Change{Authored: true})
 		}
 		isProtected := l.view.Guard(path) != "" && !isFolder
@@ -168,28 +171,28 @@ func (l *listedUse) delete(folder string) {
 
 // takeFrom records that the listed names leave a folder, which itself stays.
 func (l *listedUse) takeFrom(folder string) *effect.Effect {
-	filter := l.listing.Filter
+	filter := l.command.Recorder.Changes.widen(l.listing.Filter)
 	if l.use.Recursive && !l.listing.FilesOnly && len(filter.Include) == 0 { // a folder among them takes all that is in it
 		filter.Depth = 0
 	}
 	return l.command.Touch(word.Literal(folder+"/"), Use{Kind: effect.Delete, Moved: l.use.Moved, NoPlace: true, Amend: func(e *effect.Effect) {
 		e.Below = l.view.Below(folder, filter)
 		if e.Guard == "" && !l.listing.EmptyOnly && !l.view.Disposable(folder) {
-			e.Guard = l.guardAmong(folder, filter)
+			e.Guard = guardAmong(l.view, folder, filter)
 		}
 	}})
 }
 
 // guardAmong names a protected file among those listed. It looks two levels down, where a project keeps its own, and
 // through all of a folder such as .claude.
-func (l *listedUse) guardAmong(folder string, filter place.Filter) (guard string) {
-	whole := l.view.GuardWhole(folder)
+func guardAmong(view *place.View, folder string, filter place.Filter) (guard string) {
+	whole := view.GuardWhole(folder)
 	if whole == "" && filter.Depth != 1 {
 		filter.Depth = 2
 	}
-	complete := l.view.Walk(folder, filter, func(path string, isFolder bool) bool {
+	complete := view.Walk(folder, filter, func(path string, isFolder bool) bool {
 		if !isFolder {
-			guard = l.view.Guard(path)
+			guard = view.Guard(path)
 		}
 		return guard == ""
 	})

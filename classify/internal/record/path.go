@@ -65,9 +65,11 @@ func (use Use) IsStream(file string) bool {
 
 func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	view := c.Recorder.View
+	use.Filter = c.Recorder.Changes.widen(use.Filter)
 	access := place.Access{
 		Kind: use.Kind, Dir: c.Dir.Real, Path: w.Text, NamesOnly: use.NamesOnly, Entry: use.Entry, Recursive: use.Recursive,
-		Filter: use.Filter, Moved: use.Moved, Linked: use.Linked, Enters: use.Enters, NoPlace: use.NoPlace, Part: &c.Part,
+		Filter: use.Filter, Moved: use.Moved, Linked: use.Linked, Enters: use.Enters, NoPlace: use.NoPlace, Walks: use.Walks,
+		Part: &c.Part,
 	}
 	if !use.IgnoresNewLinks {
 		access.IsNewLink = c.newLinks()
@@ -81,10 +83,10 @@ func (c *Command) touchKnown(w word.Word, use Use) *effect.Effect {
 	if use.Moved {
 		own.Class = effect.Edit
 	}
-	readsThroughLinks := use.Kind == effect.Read && use.Recursive && !use.NamesOnly &&
-		(use.Filter.FollowLinks || use.Filter.OpenLinks)
+	readsThroughLinks := use.Kind == effect.Read && use.Recursive &&
+		(use.Filter.FollowLinks || (use.Filter.OpenLinks && !use.NamesOnly))
 	if readsThroughLinks && access.IsNewLink != nil && c.holdsNewLink(own.Subject) {
-		own.Unresolved, own.Place, own.Why = true, "", "something was linked or moved into it earlier in the call"
+		own.Unresolved, own.Place, own.Why = true, "", linkedInto
 	}
 	if use.Kind == effect.Read && use.Recursive && !use.NamesOnly && c.fillsUnseen(own.Subject) {
 		own.Unresolved, own.Place, own.Why = true, "", "the call itself fills it, with files that cannot be seen yet"
@@ -149,7 +151,7 @@ func readOf(change *effect.Effect) *effect.Effect {
 // fillsUnseen reports whether a search of a folder would meet files that the line has yet to put there.
 func (c *Command) fillsUnseen(dir string) bool {
 	changes := &c.Recorder.Changes
-	return changes.addsWorktreeIn(dir) || (!c.Recorder.View.Exists(dir) && changes.Fills(dir))
+	return changes.addsWorktreeIn(dir) || (!c.Recorder.View.Exists(dir) && changes.Fills(dir)) || c.mayMoveSecretInto(dir)
 }
 
 func (c *Command) touchUnknown(w word.Word, use Use) {

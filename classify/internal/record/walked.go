@@ -23,7 +23,7 @@ func (c *Command) writeWalked(folder string, use Use) {
 	if c.holdsNewLink(folder) {
 		c.Add(&effect.Effect{
 			Kind: effect.Write, Class: effect.Edit, Subject: filepath.Join(folder, "**"), Unresolved: true,
-			Why: "something was linked or moved into it earlier in the call",
+			Why: linkedInto,
 		})
 		c.Facts.Restrict(level.BoundToLine)
 	}
