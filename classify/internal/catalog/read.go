@@ -52,7 +52,7 @@ func (c *Catalog) Read(program string, words []word.Word, piped bool) *Invocatio
 	if len(sources) == 0 {
 		return nil
 	}
-	return readBy(sources, words, piped, isVetted(program))
+	return readBy(sources, words, piped, vettedNames().Match(program))
 }
 
 func readBy(sources []*source, words []word.Word, piped, vetted bool) *Invocation {

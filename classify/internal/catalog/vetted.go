@@ -6,14 +6,14 @@ import (
 	"strings"
 	"sync"
 
-	"permit-rpc/classify/pattern"
+	"permit-rpc/classify/internal/wildcard"
 )
 
 //go:embed programs/vetted.txt
 var vettedText string
 
 // vettedNames has the names and the wildcards of the programs that are trusted to only read when their entries say so.
-var vettedNames = sync.OnceValue(func() (names []string) {
+var vettedNames = sync.OnceValue(func() (names wildcard.List) {
 	for line := range strings.Lines(vettedText) {
 		if line[0] != '#' {
 			names = slices.AppendSeq(names, strings.FieldsSeq(line))
@@ -21,10 +21,3 @@ var vettedNames = sync.OnceValue(func() (names []string) {
 	}
 	return names
 })
-
-func isVetted(program string) bool {
-	names := vettedNames()
-	return slices.Contains(names, program) || slices.ContainsFunc(names, func(name string) bool {
-		return strings.HasSuffix(name, "*") && pattern.Wildcard(name, program)
-	})
-}
