@@ -112,6 +112,7 @@ var (
 )
 
 // accomplices are the wrappers, and the programs that readers start for their own work.
+// zsh's command looks for command, builtin and eval on the PATH, and finds none.
 var accomplices = strings.Fields(`bash sh dash zsh command builtin eval env timeout nice ionice setsid nohup stdbuf time xargs find echo
 	gzip bzip2 xz zstd grep sed cat diff cmp pr expr basename dirname readlink uname id locale python3 node java`)
 
@@ -130,7 +131,6 @@ var habits = map[string]string{
 	"java":      jvmHabits,
 	"man":       `^runs (whatis|apropos)$|` + manHabits,
 	"pwsh":      `^changes /proc/self/task/\d+/comm$|^connects: .*"/dev/log"`, // it names its threads, and writes to the system log
-	"tmux":      `^connects: .*"` + scratch + `/tmux-`,                        // its own server
 	"yq":        `^runs jq$`,
 }
 
